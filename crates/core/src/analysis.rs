@@ -1,0 +1,189 @@
+//! Runs the stages in order, and keeps what later questions need.
+
+use crate::catalog::Catalog;
+use crate::graph::{Graph, Types};
+use crate::hazard::{Context, Outcome};
+use crate::input::{InputError, Inputs, Problem};
+use crate::plan::{self, Estate, Id};
+use crate::redact::Redactor;
+use crate::report::diff::{self, Diff};
+use crate::report::{self, Intake, Report, Writer};
+use crate::text::{printable, short_list};
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum WhatIfError {
+    #[error("no resource has the address `{address}`.{hint}")]
+    NotFound { address: String, hint: String },
+    #[error("`{0}` does not exist yet, so it cannot be replaced.")]
+    NotCreated(String),
+    #[error("a what-if needs the plan, and this is a stored report.")]
+    NoPlan,
+}
+
+/// The plans behind a report.
+struct Source<'a> {
+    estate: Estate<'a>,
+    types: Types,
+    graph: Graph,
+    redactor: Redactor,
+    /// Inference has run for every resource, not only for those that change.
+    is_fully_linked: bool,
+}
+
+pub struct Analysis<'a> {
+    catalog: Catalog,
+    /// `None` for a stored report.
+    source: Option<Source<'a>>,
+    intake: Intake,
+    report: Report,
+    has_links: bool,
+    has_fragile: bool,
+}
+
+impl<'a> Analysis<'a> {
+    /// Reads and judges the inputs. It fails only if none could be read; otherwise see [`Self::errors`].
+    pub fn new(inputs: &'a Inputs) -> Result<Self, Vec<InputError>> {
+        Self::with_catalog(inputs, |wanted| Catalog::load(inputs, wanted))
+    }
+
+    /// Like [`Self::new`], with the catalog that `load` makes for the type prefixes in use.
+    pub fn with_catalog(
+        inputs: &'a Inputs,
+        load: impl FnOnce(&dyn Fn(&str) -> bool) -> (Catalog, Vec<InputError>),
+    ) -> Result<Self, Vec<InputError>> {
+        let plan::Loaded { estate, reports, mut errors, skipped } = plan::load(inputs);
+        let data = estate.workspaces.iter().flat_map(|workspace| &workspace.data_sources);
+        let prefixes: foldhash::HashSet<&str> = estate.resources.iter().chain(data).map(|resource| resource.prefix()).collect();
+        let (catalog, mistakes) = load(&|prefix| prefixes.contains(prefix));
+        errors.extend(mistakes);
+        if let ([(file, document)], true) = (reports.as_slice(), estate.workspaces.is_empty()) {
+            let report = report::open(document).map_err(|problem| vec![file.error(problem)])?;
+            return Ok(Self { catalog, source: None, intake: Intake { errors, skipped }, report, has_links: true, has_fragile: true });
+        }
+        errors.extend(reports.iter().map(|(file, _)| file.error(Problem::ReportAmongOthers)));
+        if estate.workspaces.is_empty() {
+            errors.extend(errors.is_empty().then(|| InputError { file: "input".to_owned(), problem: Problem::NoPlanFound }));
+            return Err(errors);
+        }
+        let types = Types::new(&estate, &catalog);
+        let graph = Graph::new(&estate, &catalog, &types);
+        let mut source = Source { redactor: Redactor::new(&estate, &catalog), estate, types, graph, is_fully_linked: false };
+        let intake = Intake { errors, skipped };
+        let outcome = source.assess_plan(&catalog);
+        let report = Writer::new(&source.context(&catalog), &source.redactor).write(&outcome, &[], &intake);
+        Ok(Self { catalog, source: Some(source), intake, report, has_links: false, has_fragile: false })
+    }
+
+    /// The files that could not be read beside those that could.
+    pub fn errors(&self) -> &[InputError] {
+        &self.intake.errors
+    }
+
+    pub fn is_stored(&self) -> bool {
+        self.source.is_none()
+    }
+
+    /// The report as far as it has been worked out: `links` and `fragile` may still be empty.
+    pub fn report(&self) -> &Report {
+        &self.report
+    }
+
+    pub fn add_links(&mut self) {
+        if let Some(source) = self.source.as_mut().filter(|_| !self.has_links) {
+            source.link_fully(&self.catalog);
+            self.report.links = Writer::new(&source.context(&self.catalog), &source.redactor).links();
+            self.has_links = true;
+        }
+    }
+
+    /// The whole report, fit to be stored.
+    pub fn complete(&mut self) -> &Report {
+        self.add_links();
+        if let Some(source) = self.source.as_ref().filter(|_| !self.has_fragile) {
+            self.report.fragile = Writer::new(&source.context(&self.catalog), &source.redactor).fragile();
+            self.has_fragile = true;
+        }
+        &self.report
+    }
+
+    /// Judges the plan again as if these resources were replaced too. With none, it is the plan alone again.
+    pub fn what_if(&mut self, asked: &[Id]) -> Result<(), WhatIfError> {
+        let source = self.source.as_mut().ok_or(WhatIfError::NoPlan)?;
+        let mut asked = asked.to_vec();
+        asked.sort_unstable();
+        asked.dedup();
+        asked.retain(|&id| source.estate.resources.get(id).is_some_and(|resource| resource.managed && resource.exists()));
+        source.link_fully(&self.catalog);
+        let context = source.context(&self.catalog);
+        let report = Writer::new(&context, &source.redactor).write(&context.assess(&asked), &asked, &self.intake);
+        let Report { links, fragile, .. } = std::mem::take(&mut self.report);
+        self.report = Report { links, fragile, ..report };
+        Ok(())
+    }
+
+    /// The resources that an address means, in every plan. Without its key, it means every instance.
+    pub fn resolve(&self, address: &str) -> Result<Vec<Id>, WhatIfError> {
+        let estate = &self.source.as_ref().ok_or(WhatIfError::NoPlan)?.estate;
+        let candidates = (0..estate.workspaces.len()).flat_map(|workspace| estate.starting_with(workspace, address));
+        let is_meant = |id: &Id| {
+            let resource = &estate.resources[*id];
+            resource.managed && resource.deposed.is_none() && (resource.address == address || resource.address[address.len()..] == *resource.key())
+        };
+        let (existing, planned): (Vec<Id>, Vec<Id>) = candidates.filter(is_meant).partition(|&id| estate.resources[id].exists());
+        if !existing.is_empty() {
+            return Ok(existing);
+        }
+        let address = printable(address).into_owned();
+        if !planned.is_empty() {
+            return Err(WhatIfError::NotCreated(address));
+        }
+        // Shells eat quotes, and people leave out modules.
+        let block = plan::address::block(plan::address::split_module(&address).1);
+        let near: Vec<String> = estate.resources.iter().filter(|r| r.local_block() == block).map(|r| format!("`{}`", r.address)).collect();
+        let hint = if near.is_empty() { String::new() } else { format!(" There is {}.", short_list(near.into_iter(), 3)) };
+        Err(WhatIfError::NotFound { address, hint })
+    }
+
+    /// `None` for a stored report, which holds no values.
+    pub fn diff(&self, id: Id, with_unchanged: bool) -> Option<Diff> {
+        let source = self.source.as_ref()?;
+        Some(diff::diff(source.estate.resources.get(id)?, &source.redactor, with_unchanged))
+    }
+}
+
+impl<'a> Source<'a> {
+    fn context<'c>(&'c self, catalog: &'c Catalog) -> Context<'c, 'a> {
+        Context::new(&self.estate, catalog, &self.types, &self.graph)
+    }
+
+    fn link_fully(&mut self, catalog: &Catalog) {
+        if !std::mem::replace(&mut self.is_fully_linked, true) {
+            self.graph.infer(&self.estate, catalog, &self.types, &Vec::from_iter(0..self.estate.resources.len()));
+        }
+    }
+
+    /// Infers links only where they can matter: to what changes, and then to what that harms.
+    fn assess_plan(&mut self, catalog: &Catalog) -> Outcome {
+        const ROUNDS: usize = 3;
+        let resources = &self.estate.resources;
+        let mut is_linked: Vec<bool> = resources.iter().map(|resource| resource.action.changes() && resource.exists()).collect();
+        let changed: Vec<Id> = (0..resources.len()).filter(|&id| is_linked[id]).collect();
+        self.graph.infer(&self.estate, catalog, &self.types, &changed);
+        let mut outcome = self.context(catalog).assess(&[]);
+        for round in 0..=ROUNDS {
+            let mut harmed: Vec<Id> = outcome.harms.iter().map(|harm| harm.child).filter(|&id| !std::mem::replace(&mut is_linked[id], true)).collect();
+            harmed.sort_unstable();
+            let size = self.graph.size();
+            if round == ROUNDS {
+                self.link_fully(catalog);
+            } else {
+                self.graph.infer(&self.estate, catalog, &self.types, &harmed);
+            }
+            if self.graph.size() == size {
+                break;
+            }
+            outcome = self.context(catalog).assess(&[]);
+        }
+        outcome
+    }
+}

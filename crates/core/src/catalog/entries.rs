@@ -1,0 +1,125 @@
+//! What a rules file holds besides rules.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::condition::Expected;
+use super::pattern::{Glob, TypePattern};
+use super::rule::Kind;
+use super::template::{Path, Template};
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TypeFacts {
+    pub name: TypePattern,
+    pub holds: Option<String>,
+    pub address: Option<String>,
+    #[serde(default)]
+    pub keeps: BTreeMap<Path, Expected>,
+    #[serde(default)]
+    pub known: Vec<String>,
+    #[serde(default)]
+    pub unique_name: bool,
+    pub hosts: Option<TypePattern>,
+    #[serde(default)]
+    pub secret: Vec<String>,
+    pub source: Option<String>,
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Provider {
+    pub prefix: String,
+    #[serde(default)]
+    pub scope: BTreeMap<String, Vec<Template>>,
+    #[serde(default)]
+    pub tenant: Vec<Template>,
+    #[serde(default)]
+    pub unique: Vec<Glob>,
+    #[serde(default)]
+    pub ignore_case: bool,
+    pub url_from: Option<String>,
+    #[serde(default)]
+    pub synonyms: BTreeMap<String, String>,
+    #[serde(default)]
+    pub renamed: BTreeMap<String, String>,
+}
+
+impl Provider {
+    /// Appends the value in the form in which links are compared.
+    pub fn push_normal(&self, mut text: &str, out: &mut String) {
+        if let Some(segment) = self.url_from.as_ref().filter(|_| text.starts_with("https://") || text.starts_with("//")) {
+            text = text.find(segment.as_str()).map_or(text, |at| &text[at..]);
+        }
+        let start = out.len();
+        out.push_str(text);
+        if self.ignore_case {
+            out[start..].make_ascii_lowercase();
+        }
+    }
+
+    /// Whether no other object anywhere is called this.
+    pub fn is_unique(&self, text: &str) -> bool {
+        let is_hex = |part: &str| part.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-');
+        let is_token = text.len() >= 24 && is_hex(text);
+        let is_prefixed_token = text.rsplit_once('-').is_some_and(|(_, end)| end.len() == 17 && is_hex(end));
+        is_token || is_prefixed_token || self.unique.iter().any(|glob| glob.matches(text))
+    }
+
+    /// The type's name, then its other names.
+    pub fn names_of(&self, type_name: &str) -> Vec<String> {
+        let rename = |from: &str, to: &str| match from.split_once('*') {
+            Some((start, end)) => Some(to.replacen('*', type_name.strip_prefix(start)?.strip_suffix(end)?, 1)),
+            None => (from == type_name).then(|| to.to_owned()),
+        };
+        let others = self.renamed.iter().filter_map(|(old, new)| rename(new, old).or_else(|| rename(old, new)));
+        std::iter::once(type_name.to_owned()).chain(others).collect()
+    }
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Acceptance {
+    pub parent: Option<Glob>,
+    pub child: Option<Glob>,
+    pub kind: Option<Kind>,
+    pub reason: String,
+}
+
+impl Acceptance {
+    pub fn covers(&self, kind: Kind, parent: &str, child: &str) -> bool {
+        let admits = |glob: &Option<Glob>, address| glob.as_ref().is_none_or(|glob| glob.matches(address));
+        self.kind.is_none_or(|accepted| accepted == kind) && admits(&self.parent, parent) && admits(&self.child, child)
+    }
+
+    pub(super) fn mistake(&self) -> Option<&'static str> {
+        if self.parent.is_none() && self.child.is_none() {
+            Some("expected the address of a `child`, a `parent` or both")
+        } else {
+            self.reason.trim().is_empty().then_some("expected a `reason` that is not empty")
+        }
+    }
+}
+
+/// See `catalog/common/words.toml`.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct InferenceWords {
+    pub identities: Vec<Path>,
+    pub link_endings: Vec<String>,
+    pub attachments: Vec<String>,
+    pub containers: Vec<String>,
+    pub mentions: Vec<String>,
+    pub tags: Vec<String>,
+}
+
+/// See `catalog/common/words.toml`.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct SecretWords {
+    pub names: Vec<String>,
+    pub harmless_endings: Vec<String>,
+    pub pair_names: Vec<String>,
+    pub pair_value: String,
+}

@@ -1,0 +1,143 @@
+//! What we know about resource types, read from TOML. `docs/rules.md` describes the format.
+
+pub(crate) mod condition;
+mod describe;
+pub(crate) mod entries;
+pub(crate) mod pattern;
+pub(crate) mod rule;
+pub(crate) mod template;
+mod usage;
+
+use serde::Deserialize;
+use toml::Spanned;
+
+pub use describe::{RuleSummary, TypeSummary};
+pub use rule::{Confidence, Effect, Kind};
+pub use usage::Usage;
+
+use crate::input::{InputError, Inputs, Position, Problem};
+use crate::text::{cut_end, printable};
+use entries::{Acceptance, InferenceWords, Provider, SecretWords, TypeFacts};
+use rule::Rule;
+
+/// Each file's path in the catalog, and its text.
+pub const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/catalog_files.rs"));
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct RulesFile {
+    #[serde(rename = "format_version")]
+    _format_version: Option<toml::Value>,
+    #[serde(default)]
+    rule: Vec<Spanned<Rule>>,
+    #[serde(default)]
+    accept: Vec<Spanned<Acceptance>>,
+    #[serde(default)]
+    r#type: Vec<TypeFacts>,
+    #[serde(default)]
+    provider: Vec<Provider>,
+    inference: Option<InferenceWords>,
+    secrets: Option<SecretWords>,
+}
+
+#[derive(Deserialize)]
+struct Header {
+    format_version: Option<Spanned<toml::Value>>,
+}
+
+#[derive(Debug, Default)]
+pub struct Catalog {
+    /// In the order in which they apply.
+    pub(crate) rules: Vec<Rule>,
+    pub(crate) types: Vec<TypeFacts>,
+    pub(crate) accepted: Vec<Acceptance>,
+    pub(crate) inference: InferenceWords,
+    pub(crate) secrets: SecretWords,
+    providers: Vec<Provider>,
+    unknown_provider: Provider,
+}
+
+impl Catalog {
+    /// The users' rules, then the built-in ones for the type prefixes that `wanted` picks.
+    pub fn load(inputs: &Inputs, wanted: impl Fn(&str) -> bool) -> (Self, Vec<InputError>) {
+        let own = inputs.rules.iter().map(|file| (file.name.as_str(), file.text.as_str()));
+        let built_in = BUILT_IN.iter().copied().filter(|(name, _)| {
+            let folder = name.split('/').next().unwrap_or_default();
+            folder == "common" || wanted(folder)
+        });
+        let mut catalog = Self::default();
+        let mut errors = catalog.add_all(own);
+        errors.extend(catalog.add_all(built_in));
+        (catalog, errors)
+    }
+
+    /// Adds files after those already read. A file with a mistake adds nothing.
+    pub fn add_all<'t>(&mut self, files: impl IntoIterator<Item = (&'t str, &'t str)>) -> Vec<InputError> {
+        let known = self.rules.len();
+        let failed = |(name, text): (&str, &str)| Some(InputError { file: name.to_owned(), problem: self.add(name, text).err()? });
+        let errors = files.into_iter().filter_map(failed).collect();
+        self.rules[known..].sort_by_key(|rule| rule.fallback);
+        errors
+    }
+
+    fn add(&mut self, name: &str, text: &str) -> Result<(), Problem> {
+        let mistake = |offset: usize, message: &str| Problem::Rules {
+            line: Position::of(text, offset).line,
+            message: cut_end(&printable(&message.replace('\n', "; ")), 400),
+        };
+        let located = |error: toml::de::Error| mistake(error.span().map_or(0, |span| span.start), error.message());
+        // The version comes first: a newer file's other keys would only confuse.
+        if text.contains("format_version")
+            && let Some(version) = toml::from_str::<Header>(text).map_err(located)?.format_version
+            && version.get_ref().as_str() != Some("1")
+            && version.get_ref().as_integer() != Some(1)
+        {
+            return Err(mistake(version.span().start, "expected format_version = \"1\", the newest that this release reads"));
+        }
+        let file: RulesFile = toml::from_str(text).map_err(located)?;
+        let rules = file.rule.iter().map(|rule| (rule.span(), rule.get_ref().mistake()));
+        let accepted = file.accept.iter().map(|entry| (entry.span(), entry.get_ref().mistake()));
+        if let Some((span, Some(message))) = rules.chain(accepted).find(|(_, message)| message.is_some()) {
+            return Err(mistake(span.start, message));
+        }
+        self.rules.extend(file.rule.into_iter().map(Spanned::into_inner).map(|mut rule| {
+            rule.file = name.to_owned();
+            rule
+        }));
+        self.accepted.extend(file.accept.into_iter().map(Spanned::into_inner));
+        self.types.extend(file.r#type);
+        self.providers.extend(file.provider);
+        self.add_words(file.inference.unwrap_or_default(), file.secrets.unwrap_or_default());
+        Ok(())
+    }
+
+    fn add_words(&mut self, inference: InferenceWords, secrets: SecretWords) {
+        self.inference.identities.extend(inference.identities);
+        self.inference.link_endings.extend(inference.link_endings);
+        self.inference.attachments.extend(inference.attachments);
+        self.inference.containers.extend(inference.containers);
+        self.inference.mentions.extend(inference.mentions);
+        self.inference.tags.extend(inference.tags);
+        self.secrets.names.extend(secrets.names);
+        self.secrets.harmless_endings.extend(secrets.harmless_endings);
+        self.secrets.pair_names.extend(secrets.pair_names);
+        if !secrets.pair_value.is_empty() {
+            self.secrets.pair_value = secrets.pair_value;
+        }
+    }
+
+    /// Leaves inference to work alone, to measure it.
+    pub fn forget_rules(&mut self) {
+        self.rules.clear();
+    }
+
+    pub(crate) fn provider_of(&self, type_name: &str) -> &Provider {
+        let prefix = type_name.split('_').next().unwrap_or_default();
+        self.providers.iter().find(|provider| provider.prefix == prefix).unwrap_or(&self.unknown_provider)
+    }
+
+    /// The type's name, then its older and newer names.
+    pub fn names_of(&self, type_name: &str) -> Vec<String> {
+        self.provider_of(type_name).names_of(type_name)
+    }
+}

@@ -1,0 +1,136 @@
+//! Type names, globs and lists of them.
+
+use serde::Deserialize;
+use serde::de::{self, Deserializer, IntoDeserializer, SeqAccess, Visitor};
+use wildmatch::WildMatch;
+
+/// One string or a list of them. Unlike an untagged enum, it keeps the inner type's error message.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct OneOrMany<T>(pub Vec<T>);
+
+impl<T> Default for OneOrMany<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for OneOrMany<T> {
+    type Value = Self;
+
+    fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str("a string or a list of strings")
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Self, E> {
+        T::deserialize(text.into_deserializer()).map(|only| Self(vec![only]))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut access: A) -> Result<Self, A::Error> {
+        while let Some(item) = access.next_element()? {
+            self.0.push(item);
+        }
+        Ok(self)
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for OneOrMany<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Self::default())
+    }
+}
+
+/// Text in which `*` matches anything.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(from = "String")]
+pub struct Glob {
+    text: String,
+    /// Only where there is a star: most globs are plain names.
+    matcher: Option<WildMatch>,
+}
+
+impl From<String> for Glob {
+    fn from(text: String) -> Self {
+        Self { matcher: text.contains('*').then(|| WildMatch::new(&text)), text }
+    }
+}
+
+impl Glob {
+    pub fn matches(&self, text: &str) -> bool {
+        match (&self.matcher, self.text.strip_suffix('*')) {
+            (None, _) => self.text == text,
+            (_, Some(start)) if !start.contains('*') => text.starts_with(start),
+            (Some(matcher), _) => matcher.matches(text),
+        }
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+
+    pub fn is_literal(&self) -> bool {
+        self.matcher.is_none()
+    }
+}
+
+const PARENT: &str = "{parent}";
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(try_from = "OneOrMany<String>")]
+pub struct TypePattern {
+    pub included: Vec<Glob>,
+    /// What may follow the parent's type, from patterns that start with `{parent}`.
+    pub extensions: Vec<Glob>,
+    pub excluded: Vec<Glob>,
+}
+
+impl TryFrom<OneOrMany<String>> for TypePattern {
+    type Error = String;
+
+    fn try_from(OneOrMany(patterns): OneOrMany<String>) -> Result<Self, String> {
+        let mut all = Self::default();
+        for pattern in patterns {
+            let (list, glob) = match (pattern.strip_prefix('!'), pattern.strip_prefix(PARENT)) {
+                (Some(rest), _) => (&mut all.excluded, rest),
+                (_, Some(rest)) => (&mut all.extensions, rest),
+                _ => (&mut all.included, pattern.as_str()),
+            };
+            if glob.is_empty() || !glob.chars().all(|c| c.is_ascii_alphanumeric() || "_-*".contains(c)) {
+                return Err(format!("`{pattern}` is not a resource type; expected a name such as `aws_s3_bucket`, or a glob"));
+            }
+            list.push(glob.to_owned().into());
+        }
+        if all.included.is_empty() && all.extensions.is_empty() {
+            return Err("expected at least one resource type".to_owned());
+        }
+        Ok(all)
+    }
+}
+
+fn any(globs: &[Glob], names: &[String]) -> bool {
+    globs.iter().any(|glob| names.iter().any(|name| glob.matches(name)))
+}
+
+impl TypePattern {
+    /// Whether a type with these old and new names matches.
+    pub fn matches(&self, names: &[String]) -> bool {
+        any(&self.included, names) && !any(&self.excluded, names)
+    }
+
+    pub fn matches_child(&self, names: &[String], parent_names: &[String]) -> bool {
+        let extends = |glob: &Glob| {
+            names.iter().any(|name| parent_names.iter().filter_map(|parent| name.strip_prefix(parent)).any(|rest| glob.matches(rest)))
+        };
+        (any(&self.included, names) || self.extensions.iter().any(extends)) && !any(&self.excluded, names)
+    }
+
+    /// Whether it matches under some parent.
+    pub fn may_match_child(&self, names: &[String]) -> bool {
+        let ends_so = |glob: &Glob| names.iter().any(|name| name.char_indices().skip(1).any(|(at, _)| glob.matches(&name[at..])));
+        (any(&self.included, names) || self.extensions.iter().any(ends_so)) && !any(&self.excluded, names)
+    }
+
+    pub fn written(&self) -> Vec<String> {
+        let with = |start: &'static str, globs: &[Glob]| globs.iter().map(|g| format!("{start}{}", g.as_str())).collect::<Vec<_>>();
+        [with("", &self.included), with(PARENT, &self.extensions), with("!", &self.excluded)].concat()
+    }
+}

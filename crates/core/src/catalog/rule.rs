@@ -1,0 +1,204 @@
+//! What we know about a pair of types.
+
+use std::collections::BTreeMap;
+
+use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Serialize};
+
+use super::condition::{Condition, Conditions};
+use super::pattern::{OneOrMany, TypePattern};
+use super::template::{Path, Selector, Template};
+use crate::version::Range;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    Orphaned,
+    Stripped,
+    Blocked,
+}
+
+impl Kind {
+    pub const ALL: [Kind; 3] = [Kind::Orphaned, Kind::Stripped, Kind::Blocked];
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Kind::Orphaned => "orphaned",
+            Kind::Stripped => "stripped",
+            Kind::Blocked => "blocked",
+        }
+    }
+
+    /// Tells the kinds apart without colour.
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Kind::Orphaned => "✕",
+            Kind::Stripped => "⊖",
+            Kind::Blocked => "⊘",
+        }
+    }
+}
+
+/// Ordered from the surest, so the doubt in a chain is its maximum.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Confidence {
+    #[default]
+    Certain,
+    Likely,
+    Possible,
+}
+
+impl Confidence {
+    pub fn word(self) -> &'static str {
+        match self {
+            Confidence::Certain => "certain",
+            Confidence::Likely => "likely",
+            Confidence::Possible => "possible",
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Effect {
+    Deletes,
+    Detaches,
+    Blocks,
+    None,
+}
+
+/// What happens to the parent.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Event {
+    Delete,
+    Update,
+    Create,
+    /// The create that follows the delete.
+    Replace,
+}
+
+/// The parent's argument that manages the same thing as the child.
+#[derive(Debug, Clone)]
+pub enum Inline {
+    /// Anything that these arguments lose was the child's.
+    Whole(Vec<Path>),
+    /// Paths in the parent, each with its counterpart in the child.
+    Keyed(Vec<(Selector, Selector)>),
+}
+
+impl Inline {
+    /// The paths in the parent.
+    pub fn paths(&self) -> Vec<&Path> {
+        match self {
+            Inline::Whole(paths) => paths.iter().collect(),
+            Inline::Keyed(fields) => fields.iter().map(|(parent, _)| &parent.path).collect(),
+        }
+    }
+}
+
+struct InlineVisitor;
+
+impl<'de> Visitor<'de> for InlineVisitor {
+    type Value = Inline;
+
+    fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str("an argument's name, a list of them, or a table from the parent's paths to the child's")
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Inline, E> {
+        OneOrMany::default().visit_str(text).map(|paths| Inline::Whole(paths.0))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, access: A) -> Result<Inline, A::Error> {
+        OneOrMany::default().visit_seq(access).map(|paths| Inline::Whole(paths.0))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Inline, A::Error> {
+        std::iter::from_fn(|| access.next_entry().transpose()).collect::<Result<_, _>>().map(Inline::Keyed)
+    }
+}
+
+impl<'de> Deserialize<'de> for Inline {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(InlineVisitor)
+    }
+}
+
+/// Each path in the child, with the templates over the parent that it may equal.
+pub type LinkSpec = BTreeMap<Selector, OneOrMany<Template>>;
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Rule {
+    pub parent: TypePattern,
+    pub child: TypePattern,
+    #[serde(default)]
+    pub link: LinkSpec,
+    pub effect: Effect,
+    #[serde(default)]
+    on: OneOrMany<Event>,
+    pub inline: Option<Inline>,
+    #[serde(default)]
+    pub when: Conditions,
+    #[serde(default)]
+    pub unless: Conditions,
+    pub scope: Option<Vec<String>>,
+    #[serde(default)]
+    pub rewrites: bool,
+    pub replaces: Option<bool>,
+    #[serde(default)]
+    pub resets: bool,
+    #[serde(default)]
+    pub confidence: Confidence,
+    #[serde(default)]
+    pub fallback: bool,
+    pub why: Option<String>,
+    pub advice: Option<String>,
+    pub source: Option<String>,
+    /// The file that it comes from.
+    #[serde(skip)]
+    pub file: String,
+}
+
+impl Rule {
+    pub fn applies_on(&self, event: Event) -> bool {
+        if !self.on.0.is_empty() {
+            return self.on.0.contains(&event);
+        }
+        // A harmless pair is harmless whatever happens, which lets a user switch off any of our rules.
+        self.effect == Effect::None || event == Event::Delete || (event == Event::Update && self.inline.is_some())
+    }
+
+    pub fn nests(&self) -> bool {
+        self.link.values().flat_map(|templates| &templates.0).any(|template| template.nests)
+    }
+
+    /// The versions that it is limited to.
+    pub fn versions(&self) -> Option<Range> {
+        self.when.0.iter().find_map(|condition| if let Condition::Version(range) = condition { Some(*range) } else { None })
+    }
+
+    /// The link's entries that name the parent, as opposed to those that only narrow it down.
+    pub fn naming_entries(&self) -> impl Iterator<Item = (&Selector, &[Template])> {
+        let entries = self.link.iter().map(|(selector, templates)| (selector, templates.0.as_slice()));
+        entries.filter(|(selector, templates)| !selector.is_optional() && templates.iter().any(|t| t.paths().next().is_some()))
+    }
+
+    /// What is wrong with it beyond its syntax.
+    pub(super) fn mistake(&self) -> Option<&'static str> {
+        let reads_parent = self.link.values().flat_map(|templates| &templates.0).any(|t| t.paths().next().is_some());
+        if self.link.is_empty() && self.effect != Effect::None {
+            Some("expected a `link`, such as { bucket = \"{name}\" }; only effect = \"none\" may leave it out")
+        } else if !self.link.is_empty() && !reads_parent {
+            Some("expected a placeholder such as \"{name}\" in the `link`; without braces it is a constant")
+        } else if !self.parent.extensions.is_empty() {
+            Some("`{parent}` belongs in `child`; expected a type or a glob in `parent`")
+        } else if self.inline.as_ref().is_some_and(|inline| inline.paths().is_empty()) {
+            Some("expected at least one argument in `inline`")
+        } else {
+            None
+        }
+    }
+}

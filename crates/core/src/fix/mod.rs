@@ -1,0 +1,117 @@
+//! What to do about a finding, ready to copy. Only fixes that work in the situation at hand are offered.
+
+mod avoid;
+mod recreate;
+mod shell;
+mod unblock;
+mod unstrip;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use avoid::Moves;
+pub(crate) use unblock::Dependants;
+
+use crate::catalog::Kind;
+use crate::hazard::{Context, Harm};
+use crate::plan::{Id, Resource};
+use crate::redact::Redactor;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Stage {
+    Avoid,
+    ThisApply,
+    ForGood,
+}
+
+impl Stage {
+    pub fn heading(self) -> &'static str {
+        match self {
+            Stage::Avoid => "Avoid it",
+            Stage::ThisApply => "Fix this apply",
+            Stage::ForGood => "Fix it for good",
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Fix {
+    pub stage: Stage,
+    pub title: String,
+    /// The blocks that `hcl` goes in.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub place: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hcl: Option<String>,
+    /// For POSIX shells.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shell: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub powershell: Option<String>,
+    pub catch: String,
+    /// The source of the registry or git module that `place` lies in, whose code the caller cannot edit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub module_source: Option<String>,
+}
+
+impl Fix {
+    fn new(stage: Stage, title: impl Into<String>, catch: impl Into<String>) -> Self {
+        let (title, catch) = (title.into(), catch.into());
+        Self { stage, title, place: Vec::new(), hcl: None, shell: None, powershell: None, catch, module_source: None }
+    }
+}
+
+fn lifecycle(argument: &str) -> String {
+    format!("lifecycle {{\n  {argument}\n}}")
+}
+
+pub(crate) struct Fixer<'f, 'c, 'a> {
+    pub context: &'f Context<'c, 'a>,
+    pub redactor: &'f Redactor,
+}
+
+impl<'c, 'a> Fixer<'_, 'c, 'a> {
+    fn resource(&self, id: Id) -> &'c Resource<'a> {
+        &self.context.estate.resources[id]
+    }
+
+    /// The fixes for one change's harms of one kind, after those in `avoid`.
+    pub fn for_harms(&self, harms: &[&Harm], avoid: &[Fix]) -> Vec<Fix> {
+        let Some(first) = harms.first() else { return Vec::new() };
+        let mut fixes = avoid.to_vec();
+        fixes.extend(match first.kind {
+            Kind::Orphaned => self.recreate(first.parent, harms),
+            Kind::Stripped => self.unstrip(first.parent, harms),
+            Kind::Blocked => self.unblock(first.parent, harms),
+        });
+        // What the caller can do comes before what only a module's authors can.
+        fixes.sort_by_key(|fix| (fix.module_source.is_some(), fix.stage));
+        fixes
+    }
+
+    /// The fix as an edit of this resource's block.
+    fn edit(&self, mut fix: Fix, resource: &Resource, hcl: String) -> Fix {
+        fix.place = vec![resource.block()];
+        fix.hcl = Some(hcl);
+        if let Some((module, call)) = self.context.estate.config_of(resource).foreign_call(resource) {
+            let source = self.module_source(call.get("source").as_str().unwrap_or_default());
+            fix.catch += &format!(" This code is in `{module}`, which comes from `{source}`: it takes a change there, or a fork.");
+            fix.module_source = Some(source);
+        }
+        fix
+    }
+
+    /// A git or https source may carry a login, or a key in its query.
+    fn module_source(&self, source: &str) -> String {
+        let source = source.split('?').next().unwrap_or(source);
+        let without_login = source.split_once("://").and_then(|(scheme, rest)| Some(format!("{scheme}://{}", rest.rsplit_once('@')?.1)));
+        self.redactor.text(without_login.as_deref().unwrap_or(source))
+    }
+
+    /// The fix as a command of the tool that made this resource's plan.
+    fn command(&self, fix: Fix, resource: &Resource, subcommand: &str, arguments: &[String]) -> Fix {
+        let tool = if self.context.estate.workspace_of(resource).is_opentofu { "tofu" } else { "terraform" };
+        let start = format!("{tool} {subcommand}");
+        Fix { shell: Some(shell::posix(&start, arguments)), powershell: Some(shell::powershell(&start, arguments)), ..fix }
+    }
+}

@@ -1,0 +1,157 @@
+//! Links by rule: each child looks its parents up by the values that the rule compares.
+
+use foldhash::HashMap;
+use smallvec::SmallVec;
+
+use super::index::Index;
+use super::types::TypeId;
+use super::{Builder, Match};
+use crate::catalog::entries::Provider;
+use crate::catalog::rule::Rule;
+use crate::catalog::template::MAX_COMBINATIONS;
+use crate::plan::Id;
+use crate::value::Texts;
+
+/// No cloud nests ids this deep.
+const MAX_NESTING: usize = 24;
+/// Starts the key of what lies beneath a value, as opposed to the value itself.
+const BENEATH: &str = "\u{1}";
+const SEPARATOR: char = '\0';
+
+/// Rules that compare the same values, and so share an index.
+struct Join {
+    rules: Vec<usize>,
+    parent_types: Vec<TypeId>,
+}
+
+/// For each entry of a link, the values that it may have. A value is a marker and a text.
+type Choices<'t> = SmallVec<[SmallVec<[(&'static str, &'t str); 4]>; 2]>;
+
+/// Calls `found` with the key for each combination of choices, until it returns false.
+fn each_key(choices: &Choices, provider: &Provider, key: &mut String, mut found: impl FnMut(&str) -> bool) {
+    let total = choices.iter().fold(1usize, |total, values| total.saturating_mul(values.len()));
+    let longest = choices.iter().map(SmallVec::len).max().unwrap_or(0);
+    for mut number in 0..total.min(MAX_COMBINATIONS.max(4 * longest)) {
+        key.clear();
+        for values in choices {
+            let (marker, text) = values[number % values.len()];
+            number /= values.len();
+            key.push_str(marker);
+            provider.push_normal(text, key);
+            key.push(SEPARATOR);
+        }
+        if !found(key) {
+            return;
+        }
+    }
+}
+
+impl Builder<'_, '_> {
+    pub(super) fn link_by_rules(&mut self) {
+        for join in self.joins() {
+            let rule = &self.catalog.rules[join.rules[0]];
+            let provider = self.catalog.provider_of(self.types.all[join.parent_types[0]].name());
+            let may_be_child = |&child: &TypeId| {
+                let names = &self.types.all[child].names;
+                join.rules.iter().any(|&rule| self.catalog.rules[rule].child.may_match_child(names))
+            };
+            let child_types: Vec<TypeId> = (0..self.types.all.len()).filter(may_be_child).collect();
+            if child_types.is_empty() {
+                continue;
+            }
+            let index = self.index_parents(&join, rule, provider);
+            for child_type in child_types.into_iter().filter(|_| !index.is_empty()) {
+                self.link_children(&join, &index, provider, child_type);
+            }
+        }
+    }
+
+    fn joins(&self) -> Vec<Join> {
+        let mut joins: Vec<Join> = Vec::new();
+        let mut known = HashMap::default();
+        for (number, rule) in self.catalog.rules.iter().enumerate().filter(|(_, rule)| !rule.link.is_empty()) {
+            let parent_types: Vec<TypeId> = (0..self.types.all.len()).filter(|&t| rule.parent.matches(&self.types.all[t].names)).collect();
+            let Some(&first) = parent_types.first() else { continue };
+            // Rules on nested ids share one index whatever their types, so that the nearest parent of all is found.
+            let sharing = if rule.nests() { Vec::new() } else { parent_types.clone() };
+            let provider = &self.catalog.provider_of(self.types.all[first].name()).prefix;
+            let at = *known.entry((&rule.link, &rule.scope, provider, sharing)).or_insert(joins.len());
+            if at == joins.len() {
+                joins.push(Join { rules: Vec::new(), parent_types: Vec::new() });
+            }
+            joins[at].rules.push(number);
+            joins[at].parent_types.extend(parent_types);
+        }
+        for join in &mut joins {
+            join.parent_types.sort_unstable();
+            join.parent_types.dedup();
+        }
+        joins
+    }
+
+    fn index_parents(&self, join: &Join, rule: &Rule, provider: &Provider) -> Index {
+        let mut index = Index::default();
+        let mut key = String::new();
+        for &parent in join.parent_types.iter().flat_map(|&parent_type| &self.types.all[parent_type].resources) {
+            let resource = &self.estate.resources[parent];
+            let may_nest = !rule.nests() || !self.catalog.inference.borrows_id(resource);
+            let filled: SmallVec<[SmallVec<[(bool, Texts); 1]>; 2]> = (rule.link.values())
+                .map(|templates| templates.0.iter().filter(|t| may_nest || !t.nests).map(|t| (t.nests, t.fill(resource.object()))).collect())
+                .collect();
+            let choices: Choices = (filled.iter())
+                .map(|entry| entry.iter().flat_map(|(nests, texts)| texts.iter().map(|t| (if *nests { BENEATH } else { "" }, t.as_ref()))).collect())
+                .collect();
+            each_key(&choices, provider, &mut key, |key| {
+                index.insert(key, parent);
+                true
+            });
+        }
+        index.seal(self.estate, self.places);
+        index
+    }
+
+    fn link_children(&mut self, join: &Join, index: &Index, provider: &Provider, child_type: TypeId) {
+        let (catalog, types) = (self.catalog, self.types);
+        let rule = &catalog.rules[join.rules[0]];
+        let rules_for = |parent_type: TypeId| -> SmallVec<[usize; 4]> {
+            let (parent, child) = (&types.all[parent_type].names, &types.all[child_type].names);
+            let fits = |&number: &usize| catalog.rules[number].parent.matches(parent) && catalog.rules[number].child.matches_child(child, parent);
+            join.rules.iter().copied().filter(fits).collect()
+        };
+        let mut rules_by_parent_type = HashMap::default();
+        let scopes = self.places.scope_set(rule.scope.as_deref());
+        let nests = rule.nests();
+        let mut key = String::new();
+        for &child in &types.all[child_type].resources {
+            let object = self.estate.resources[child].object();
+            let selected: SmallVec<[Texts; 2]> = rule.link.keys().map(|selector| selector.select(object)).collect();
+            let mut choices = Choices::new();
+            for (texts, templates) in selected.iter().zip(rule.link.values()) {
+                let mut values = SmallVec::new();
+                for text in texts {
+                    if templates.0.iter().any(|template| !template.nests) {
+                        values.push(("", text.as_ref()));
+                    }
+                    if templates.0.iter().any(|template| template.nests) {
+                        values.extend(text.rmatch_indices('/').take(MAX_NESTING).map(|(end, _)| (BENEATH, &text[..end])));
+                    }
+                }
+                choices.push(values);
+            }
+            let nearest_only = nests && selected.iter().all(|texts| texts.len() == 1);
+            each_key(&choices, provider, &mut key, |key| {
+                let is_unique = || key.split(SEPARATOR).any(|value| provider.is_unique(value.trim_start_matches(BENEATH)));
+                let mut has_rules = |parent: Id| {
+                    let parent_type = types.id_of(parent);
+                    !rules_by_parent_type.entry(parent_type).or_insert_with(|| rules_for(parent_type)).is_empty()
+                };
+                let parents = self.look_up(index, key, child, scopes, is_unique, &mut has_rules);
+                for &(parent, reach) in &parents {
+                    let rules = rules_by_parent_type.get(&types.id_of(parent)).into_iter().flatten();
+                    self.link(parent, child).matches.extend(rules.map(|&rule| Match { rule, reach }));
+                }
+                !nearest_only || parents.iter().all(|&(parent, _)| !self.estate.resources[parent].exists())
+            });
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! Which resource holds which. Values decide; references only corroborate.
+
+mod index;
+mod infer;
+mod join;
+pub mod naming;
+mod place;
+mod types;
+
+use foldhash::HashMap;
+use petgraph::Direction;
+use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
+use petgraph::visit::EdgeRef;
+use smallvec::SmallVec;
+
+pub use infer::Inferred;
+pub use types::Types;
+
+use crate::catalog::{Catalog, Confidence};
+use crate::plan::{Estate, Id};
+use index::Index;
+use place::{Places, ScopeSet};
+
+/// How many parents one value links a child to. More than one are the same object under several addresses.
+const MAX_PARENTS: usize = 4;
+
+/// What shows that a name means the same thing on both sides.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reach {
+    /// The same plan and provider block.
+    #[default]
+    Home,
+    /// An id, an ARN or a data source.
+    Proven,
+    /// The resources around both are in one account.
+    SameAccount,
+    NameOnly,
+}
+
+impl Reach {
+    pub fn confidence(self) -> Confidence {
+        match self {
+            Reach::Home | Reach::Proven => Confidence::Certain,
+            Reach::SameAccount => Confidence::Likely,
+            Reach::NameOnly => Confidence::Possible,
+        }
+    }
+}
+
+/// A rule whose link holds. Its conditions are checked later.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Match {
+    pub rule: usize,
+    pub reach: Reach,
+}
+
+#[derive(Debug, Default)]
+pub struct Link {
+    /// In the order in which the rules apply.
+    pub matches: SmallVec<[Match; 1]>,
+    /// Only where no rule matches.
+    pub inferred: Option<Box<Inferred>>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Edge<'g> {
+    pub parent: Id,
+    pub child: Id,
+    pub link: &'g Link,
+}
+
+/// Edges run from parent to child. A node's index is its resource's id.
+#[derive(Debug)]
+pub struct Graph {
+    links: DiGraph<(), Link>,
+    pairs: HashMap<(u32, u32), EdgeIndex>,
+    places: Places,
+}
+
+impl Graph {
+    /// Links by rule. Inference is costly, so it is added only for the parents in question.
+    pub fn new(estate: &Estate, catalog: &Catalog, types: &Types) -> Self {
+        let mut links = DiGraph::with_capacity(estate.resources.len(), estate.resources.len());
+        for _ in &estate.resources {
+            links.add_node(());
+        }
+        let mut graph = Self { links, pairs: HashMap::default(), places: Places::new(estate, catalog) };
+        graph.builder(estate, catalog, types).link_by_rules();
+        for link in graph.links.edge_weights_mut() {
+            link.matches.sort_unstable();
+            link.matches.dedup_by_key(|found| found.rule);
+        }
+        graph
+    }
+
+    /// Adds the links that inference finds to these parents, and to those that might be mistaken for them.
+    pub fn infer(&mut self, estate: &Estate, catalog: &Catalog, types: &Types, parents: &[Id]) {
+        self.builder(estate, catalog, types).link_by_inference(parents);
+    }
+
+    fn builder<'c, 'a>(&'c mut self, estate: &'c Estate<'a>, catalog: &'c Catalog, types: &'c Types) -> Builder<'c, 'a> {
+        Builder { estate, catalog, types, places: &self.places, links: &mut self.links, pairs: &mut self.pairs }
+    }
+
+    fn edges_at(&self, resource: Id, direction: Direction) -> impl Iterator<Item = Edge<'_>> {
+        self.links.edges_directed(NodeIndex::new(resource), direction).map(edge)
+    }
+
+    pub fn children(&self, parent: Id) -> impl Iterator<Item = Edge<'_>> {
+        self.edges_at(parent, Direction::Outgoing)
+    }
+
+    pub fn parents(&self, child: Id) -> impl Iterator<Item = Edge<'_>> {
+        self.edges_at(child, Direction::Incoming)
+    }
+
+    pub fn between(&self, parent: Id, child: Id) -> Option<Edge<'_>> {
+        let index = self.pairs.get(&(parent as u32, child as u32))?;
+        Some(Edge { parent, child, link: &self.links[*index] })
+    }
+
+    pub fn edges(&self) -> impl Iterator<Item = Edge<'_>> {
+        self.links.edge_references().map(edge)
+    }
+
+    /// Whether a name would mean the same for both.
+    pub fn share_scopes(&self, a: Id, b: Id) -> bool {
+        self.places.of(a).agrees_with(self.places.of(b), ScopeSet::MAX)
+    }
+
+    pub fn size(&self) -> usize {
+        self.links.node_count() + self.links.edge_count()
+    }
+}
+
+fn edge(reference: petgraph::graph::EdgeReference<'_, Link>) -> Edge<'_> {
+    Edge { parent: reference.source().index(), child: reference.target().index(), link: reference.weight() }
+}
+
+struct Builder<'c, 'a> {
+    estate: &'c Estate<'a>,
+    catalog: &'c Catalog,
+    types: &'c Types,
+    places: &'c Places,
+    links: &'c mut DiGraph<(), Link>,
+    pairs: &'c mut HashMap<(u32, u32), EdgeIndex>,
+}
+
+impl Builder<'_, '_> {
+    fn link(&mut self, parent: Id, child: Id) -> &mut Link {
+        let add = || self.links.add_edge(NodeIndex::new(parent), NodeIndex::new(child), Link::default());
+        let index = *self.pairs.entry((parent as u32, child as u32)).or_insert_with(add);
+        &mut self.links[index]
+    }
+
+    /// The parents that a child means by this key. One in its own home rules out all others: dev and prod share names.
+    fn look_up(
+        &self,
+        index: &Index,
+        key: &str,
+        child: Id,
+        scopes: ScopeSet,
+        is_unique: impl Fn() -> bool,
+        fits: &mut dyn FnMut(Id) -> bool,
+    ) -> SmallVec<[(Id, Reach); 2]> {
+        let find = |at_home| index.find(key, child, || if is_unique() { 0 } else { scopes }, at_home, self.places).into_iter();
+        let mut found: SmallVec<_> = find(true).filter(|&parent| fits(parent)).take(MAX_PARENTS).map(|id| (id, Reach::Home)).collect();
+        if self.places.has_several_homes() && !found.iter().any(|&(parent, _): &(Id, Reach)| self.estate.resources[parent].exists()) {
+            let reach = |parent| if is_unique() { Some(Reach::Proven) } else { self.places.reach(self.estate, self.catalog, self.types, parent, child) };
+            let abroad: Vec<(Id, Reach)> = find(false).filter(|&parent| fits(parent)).filter_map(|id| Some((id, reach(id)?))).collect();
+            let best = abroad.iter().map(|(_, reach)| *reach).min();
+            found.extend(abroad.into_iter().filter(|(_, reach)| Some(*reach) == best).take(MAX_PARENTS));
+        }
+        found
+    }
+}

@@ -1,0 +1,117 @@
+//! Follows the value that forces a replacement back to its first cause.
+
+use super::Context;
+use crate::plan::trace::{Input, Target, Trace};
+use crate::plan::{Action, Id, Resource, address};
+use crate::value::Step;
+
+const MAX_STEPS: usize = 12;
+/// How many changed instances of a block are searched for the one that is meant.
+const MAX_CANDIDATES: usize = 32;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Origin {
+    /// A module's input, or a variable of the root module.
+    Input(Input),
+    /// A changed resource, or a data source that is read at apply time.
+    Resource(Id),
+    /// A changed resource that a `replace_triggered_by` may name. The plan does not show which does.
+    Trigger(Id),
+    /// A data source that was read while planning.
+    Lookup(String),
+    /// A local value, which the plan does not define.
+    Local,
+}
+
+pub fn keys_of(path: &[Step]) -> Vec<String> {
+    path.iter().filter_map(Step::key).map(str::to_owned).collect()
+}
+
+impl Context<'_, '_> {
+    /// Nearest first.
+    pub fn origins(&self, id: Id) -> Vec<Origin> {
+        let mut origins = Vec::new();
+        let mut next = Some((id, None));
+        while let Some((current, attribute)) = next.take().filter(|_| origins.len() < MAX_STEPS) {
+            next = self.origin_of(current, attribute, &mut origins).filter(|(upstream, _)| *upstream != id);
+        }
+        origins
+    }
+
+    /// Appends where the resource's change comes from, and returns the resource and attribute to go on with.
+    fn origin_of(&self, id: Id, attribute: Option<Vec<String>>, origins: &mut Vec<Origin>) -> Option<(Id, Option<Vec<String>>)> {
+        let resource = &self.estate.resources[id];
+        let paths: Vec<Vec<String>> = match resource.action {
+            action if action.replaces() => resource.replace_paths.iter().take(MAX_STEPS).map(|path| keys_of(path)).collect(),
+            Action::Read => vec![Vec::new()],
+            Action::Update => attribute.into_iter().collect(),
+            _ => Vec::new(),
+        };
+        let traces: Vec<_> = paths.iter().map(|path| (path, self.estate.trace(resource, path))).collect();
+        for (path, trace) in &traces {
+            if let Some((upstream, target)) = self.changed_target(resource, path, trace) {
+                origins.extend(trace.inputs.iter().filter(|input| !input.module.is_empty()).take(3).cloned().map(Origin::Input));
+                return push_new(origins, Origin::Resource(upstream)).then(|| (upstream, Some(target.attribute.clone())));
+            }
+        }
+        let is_triggered = resource.reason.as_deref() == Some("replace_by_triggers");
+        let is_unexplained = traces.iter().any(|(path, trace)| trace.dead_end && resource.unknown.marks(path));
+        if (is_triggered || is_unexplained || resource.action == Action::Read)
+            && let Some(upstream) = self.changed_dependency(resource)
+        {
+            origins.extend(is_unexplained.then_some(Origin::Local));
+            let origin = if is_triggered { Origin::Trigger(upstream) } else { Origin::Resource(upstream) };
+            return push_new(origins, origin).then_some((upstream, None));
+        }
+        if let Some((_, trace)) = traces.first().filter(|_| resource.action != Action::Read) {
+            origins.extend(trace.inputs.iter().take(3).cloned().map(Origin::Input));
+            let is_data = |target: &&Target| address::split_module(&target.block).1.starts_with("data.");
+            origins.extend(trace.targets.iter().find(is_data).map(|target| Origin::Lookup(target.block.clone())));
+            origins.extend(trace.dead_end.then_some(Origin::Local));
+        }
+        None
+    }
+
+    fn changed_target<'t>(&self, resource: &Resource, path: &[String], trace: &'t Trace) -> Option<(Id, &'t Target)> {
+        trace.targets.iter().find_map(|target| {
+            let id = self.instance_meant(resource, path, &target.block, &target.key)?;
+            let upstream = &self.estate.resources[id];
+            let passes_change = |name: &String| upstream.unknown.get(name).marks_any() || upstream.before.get(name) != upstream.after().get(name);
+            (!upstream.managed || target.attribute.first().is_none_or(passes_change)).then_some((id, target))
+        })
+    }
+
+    /// Something changed that the resource depends on, by its configuration or its state. Replacements come first.
+    fn changed_dependency(&self, resource: &Resource) -> Option<Id> {
+        let module = address::block(resource.module());
+        let written = self.estate.config_of(resource).block(resource).get("depends_on").items().iter();
+        let written = written.filter_map(|name| Some(address::join(&module, &address::block(name.as_str()?))));
+        let stored = resource.depends_on.items().iter().filter_map(|name| name.as_str().map(str::to_owned));
+        let changed = written.chain(stored).filter_map(|block| self.instance_meant(resource, &[], &block, ""));
+        changed.min_by_key(|&id| self.estate.resources[id].action)
+    }
+
+    /// References lose instance keys, so the instance is told by its key, its module or the value that it gave.
+    fn instance_meant(&self, resource: &Resource, path: &[String], block: &str, key: &str) -> Option<Id> {
+        let changed = self.estate.changed_instances(resource.workspace, block);
+        let local = address::split_module(block).1;
+        let beside = |key: &str| {
+            let address = address::join(resource.module(), &format!("{local}{key}"));
+            let id = self.estate.starting_with(resource.workspace, &address).next()?;
+            (self.estate.resources[id].address == address && changed.binary_search(&id).is_ok()).then_some(id)
+        };
+        let old = path.first().and_then(|name| resource.before.get(name).as_str());
+        let candidates = || changed.iter().copied().take(MAX_CANDIDATES).filter(|&id| key.is_empty() || self.estate.resources[id].key() == key);
+        let gave_value = |id: &Id| old.is_some() && self.estate.resources[*id].before.entries().iter().any(|(_, value)| value.as_str() == old);
+        beside(key)
+            .or_else(|| candidates().find(gave_value))
+            .or_else(|| beside(resource.key()).filter(|_| key.is_empty()))
+            .or_else(|| candidates().next().filter(|_| changed.len() == 1))
+    }
+}
+
+fn push_new(origins: &mut Vec<Origin>, origin: Origin) -> bool {
+    let is_new = !origins.contains(&origin);
+    origins.extend(is_new.then_some(origin));
+    is_new
+}

@@ -1,0 +1,132 @@
+//! Which rule speaks for a link, and on what assumptions.
+
+use super::{Context, Remark};
+use crate::catalog::condition::Condition;
+use crate::catalog::rule::{Event, Rule};
+use crate::catalog::template::Path;
+use crate::catalog::{Confidence, Effect};
+use crate::graph::{Edge, Reach};
+use crate::plan::config::expressions_at;
+use crate::plan::{Id, Resource};
+use crate::value::Value;
+use crate::version::Range;
+
+#[derive(Debug, Clone)]
+pub struct Decision {
+    pub effect: Effect,
+    pub confidence: Confidence,
+    /// `None` for inference.
+    pub rule: Option<usize>,
+    pub remarks: Vec<Remark>,
+}
+
+impl Decision {
+    pub fn doubt(&mut self, remark: Remark) {
+        self.confidence = self.confidence.max(Confidence::Likely);
+        self.remarks.push(remark);
+    }
+}
+
+fn reach_remark(reach: Reach) -> Vec<Remark> {
+    if reach == Reach::Home { Vec::new() } else { vec![Remark::Reach(reach)] }
+}
+
+impl Context<'_, '_> {
+    /// Each rule that applies, in order. `assumed` gathers what was assumed on the way, also to pass a rule over.
+    pub(super) fn decisions<'d>(&'d self, edge: Edge<'d>, event: Event, assumed: &'d mut Vec<String>) -> impl Iterator<Item = Decision> {
+        edge.link.matches.iter().filter_map(move |found| {
+            let rule = &self.catalog.rules[found.rule];
+            if !rule.applies_on(event) || !self.conditions_hold(rule, edge, assumed) {
+                return None;
+            }
+            let mut decision = Decision {
+                effect: rule.effect,
+                confidence: rule.confidence.max(found.reach.confidence()),
+                rule: Some(found.rule),
+                remarks: reach_remark(found.reach),
+            };
+            assumed.iter().for_each(|assumption| decision.doubt(Remark::Assumption(assumption.clone())));
+            Some(decision)
+        })
+    }
+
+    /// What the parent's delete does to the child. A cascade does not ask a guard flag, so there `deletes` wins.
+    pub(super) fn on_delete(&self, edge: Edge, in_cascade: bool) -> Option<Decision> {
+        if let Some(inferred) = &edge.link.inferred {
+            let effect = if inferred.is_part() { Effect::Deletes } else { Effect::Detaches };
+            return Some(Decision { effect, confidence: inferred.confidence(), rule: None, remarks: reach_remark(inferred.reach) });
+        }
+        let mut assumed = Vec::new();
+        let mut decisions = self.decisions(edge, Event::Delete, &mut assumed);
+        let first = decisions.next()?;
+        let swept_along = in_cascade && first.effect == Effect::Blocks;
+        Some(decisions.take_while(|_| swept_along).find(|later| later.effect == Effect::Deletes).unwrap_or(first))
+    }
+
+    fn conditions_hold(&self, rule: &Rule, edge: Edge, assumed: &mut Vec<String>) -> bool {
+        let wanted = || rule.when.0.iter().map(|c| (c, true)).chain(rule.unless.0.iter().map(|c| (c, false)));
+        let is_version = |(condition, _): &(&Condition, bool)| matches!(condition, Condition::Version(_));
+        // Versions come last, so that nothing is assumed about a rule that fails anyway.
+        let mut ordered = wanted().filter(|entry| !is_version(entry)).chain(wanted().filter(is_version));
+        ordered.all(|(condition, expected)| self.holds(condition, rule, edge, assumed) == expected)
+    }
+
+    fn holds(&self, condition: &Condition, rule: &Rule, edge: Edge, assumed: &mut Vec<String>) -> bool {
+        let parent = &self.estate.resources[edge.parent];
+        match condition {
+            Condition::Parent(path, expected) => expected.holds_at(parent.object(), &path.0),
+            Condition::Child(path, expected) => expected.holds_at(self.estate.resources[edge.child].object(), &path.0),
+            Condition::Provider(path, expected) => self.provider_setting(parent, path).is_some_and(|value| expected.holds_at(value, &[])),
+            Condition::Changed(paths) => paths.iter().any(|path| changes(parent, path)),
+            Condition::Configured(paths) => paths.iter().any(|path| self.estate.config_of(parent).sets(parent, &path.0) == Some(true)),
+            Condition::Has(paths) => paths.iter().any(|path| parent.object().entry(&path.0[0]).is_some()),
+            Condition::Version(range) => self.version_is_in(*range, rule, parent, assumed),
+            Condition::Updates(types) => {
+                let is_changed = |id: Id| self.estate.resources[id].action.changes() && types.matches(&self.types.of(id).names);
+                let any = || self.graph.children(edge.parent).any(|linked| is_changed(linked.child));
+                *self.memo.borrow_mut().updates.entry((std::ptr::from_ref(types).addr(), edge.parent)).or_insert_with(any)
+            }
+        }
+    }
+
+    /// A constant in the provider block, or the root variable that it is set to.
+    fn provider_setting<'v>(&'v self, resource: &Resource, path: &Path) -> Option<&'v Value<'v>> {
+        let workspace = self.estate.workspace_of(resource);
+        let expression = *expressions_at(workspace.config.provider(resource).get("expressions"), &path.0).first()?;
+        expression.entry("constant_value").or_else(|| {
+            let variable = expression.get("references").at(0).as_str()?.strip_prefix("var.")?;
+            workspace.variables.get(variable).entry("value")
+        })
+    }
+
+    fn version_is_in(&self, range: Range, rule: &Rule, resource: &Resource, assumed: &mut Vec<String>) -> bool {
+        let provider = resource.prefix();
+        let (admitted, is_locked) = *self.memo.borrow_mut().versions.entry((resource.workspace, provider.to_owned())).or_insert_with(|| {
+            let workspace = self.estate.workspace_of(resource);
+            let locked = workspace.lock.and_then(|lock| Range::parse(lock.version(provider)?));
+            (locked.unwrap_or_else(|| workspace.config.admitted_versions(provider)), locked.is_some())
+        });
+        if is_locked || range.covers(admitted) || !range.overlaps(admitted) {
+            return range.overlaps(admitted);
+        }
+        let newer_attribute = rule.unless.0.iter().find_map(|c| if let Condition::Has(paths) = c { paths.first() } else { None });
+        let holds = newer_attribute.is_some() || range.covers_newest_of(admitted);
+        let reason = match newer_attribute {
+            Some(attribute) => format!("the resource lacks `{attribute}`, which newer versions have"),
+            None => "Terraform takes the newest version that the constraint admits".to_owned(),
+        };
+        let negation = if holds { "" } else { "not " };
+        assumed.push(format!("Assumes that {provider} is {negation}{range}: {reason}. Add `.terraform.lock.hcl` to settle it."));
+        holds
+    }
+}
+
+fn changes(resource: &Resource, path: &Path) -> bool {
+    let leaves = |object: &Value| {
+        let mut found = Vec::new();
+        object.visit(&path.0, &mut |leaf| found.extend((!leaf.is_empty()).then(|| super::inline::canonical(leaf))));
+        found.sort_unstable();
+        found
+    };
+    resource.unknown.marks(&path.0) || leaves(&resource.before) != leaves(resource.after())
+}

@@ -1,0 +1,42 @@
+//! What each untouched resource would harm if it were replaced.
+
+use super::Context;
+use super::walk::Walk;
+use crate::catalog::{Confidence, Kind};
+use crate::plan::Id;
+
+/// Deeper than any cloud nests its resources.
+const DEPTH: usize = 6;
+/// Once the walks have cost this many times the graph's size, only direct children are counted.
+const BUDGET: usize = 16;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Fragility {
+    pub resource: Id,
+    pub orphaned: usize,
+    pub blocked: usize,
+}
+
+impl Context<'_, '_> {
+    /// Worst first.
+    pub fn fragile(&self) -> Vec<Fragility> {
+        let mut budget = BUDGET * self.graph.size();
+        let mut all = Vec::new();
+        for (id, resource) in self.estate.resources.iter().enumerate() {
+            if resource.action.deletes() || !resource.exists() || self.graph.children(id).next().is_none() || !self.delete_is_real(id) {
+                continue;
+            }
+            let mut walk = Walk::new(self).within(if budget > 0 { DEPTH } else { 1 });
+            walk.announce(id);
+            walk.add_followers();
+            let followers = walk.doomed().len();
+            let (harms, work) = walk.finish();
+            budget = budget.saturating_sub(work + followers);
+            let count = |kind| harms.iter().filter(|harm| harm.kind == kind && harm.confidence != Confidence::Possible).count();
+            all.push(Fragility { resource: id, orphaned: count(Kind::Orphaned), blocked: count(Kind::Blocked) });
+        }
+        all.retain(|entry| entry.orphaned + entry.blocked > 0);
+        all.sort_by_key(|entry| std::cmp::Reverse((entry.orphaned, entry.blocked)));
+        all
+    }
+}

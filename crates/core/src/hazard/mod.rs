@@ -1,0 +1,132 @@
+//! The mechanisms of harm, one file each. They know no resource type: that is the catalog's part.
+
+pub mod aftermath;
+pub mod cause;
+mod decide;
+mod follow;
+pub mod fragile;
+mod inline;
+mod pointer;
+pub mod strip;
+pub mod unjudged;
+mod walk;
+
+use std::cell::RefCell;
+
+use foldhash::{HashMap, HashSet};
+
+use crate::catalog::rule::{Event, Rule};
+use crate::catalog::{Catalog, Confidence, Kind};
+use crate::graph::{Graph, Reach, Types};
+use crate::plan::{Action, Estate, Id};
+use crate::version::Range;
+use walk::Walk;
+
+/// Why a finding is less than certain, or needs a word of explanation.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Remark {
+    Assumption(String),
+    Reach(Reach),
+    /// The child's planned update has only unknown changes.
+    UpdateMayBeSkipped,
+    /// The child's planned update does not write it anew.
+    UpdateCannotRestore,
+    /// The holder lets go, but only after the delete.
+    ReleasedTooLate,
+    /// A what-if, where the plan does not show which attribute the child refers to.
+    ReferenceHidden,
+    /// Part of the parent's new value is not known yet.
+    PartlyUnknown,
+}
+
+#[derive(Debug, Clone)]
+pub struct Harm {
+    pub kind: Kind,
+    pub confidence: Confidence,
+    /// The change to blame.
+    pub parent: Id,
+    /// The resource that the child is linked to: the parent, or the last of `via`.
+    pub holder: Id,
+    pub child: Id,
+    pub via: Vec<Id>,
+    /// What happens to the holder.
+    pub event: Event,
+    pub rule: Option<usize>,
+    /// For a strip, the path in the holder that loses the child's entry.
+    pub argument: Vec<String>,
+    pub remarks: Vec<Remark>,
+}
+
+/// Answers that many edges of one resource would otherwise work out again.
+#[derive(Default)]
+struct Memo {
+    versions: HashMap<(usize, String), (Range, bool)>,
+    updates: HashMap<(usize, Id), bool>,
+    pointed_at: HashMap<(Id, usize), HashSet<String>>,
+    known_change: HashMap<Id, bool>,
+}
+
+pub struct Context<'c, 'a> {
+    pub estate: &'c Estate<'a>,
+    pub catalog: &'c Catalog,
+    pub types: &'c Types,
+    pub graph: &'c Graph,
+    memo: RefCell<Memo>,
+}
+
+#[derive(Default)]
+pub struct Outcome {
+    pub harms: Vec<Harm>,
+    /// What the plan or a what-if deletes or replaces, in order.
+    pub doomed: Vec<Id>,
+    /// The what-ifs and what would be replaced along with them.
+    pub supposed: HashSet<Id>,
+    pub unowned: Vec<strip::Unowned>,
+    /// Assumptions under which an update was found harmless.
+    pub assumptions: Vec<(Id, String)>,
+}
+
+impl<'c, 'a> Context<'c, 'a> {
+    pub fn new(estate: &'c Estate<'a>, catalog: &'c Catalog, types: &'c Types, graph: &'c Graph) -> Self {
+        Self { estate, catalog, types, graph, memo: RefCell::default() }
+    }
+
+    pub fn rule_of(&self, harm: &Harm) -> Option<&'c Rule> {
+        harm.rule.map(|number| &self.catalog.rules[number])
+    }
+
+    /// False where a flag such as `skip_destroy` leaves the real object alone.
+    pub fn delete_is_real(&self, id: Id) -> bool {
+        let resource = &self.estate.resources[id];
+        let mut keeps = self.types.facts(id, self.catalog).flat_map(|facts| &facts.keeps);
+        resource.managed && !keeps.any(|(path, expected)| expected.holds_at(&resource.before, &path.0))
+    }
+
+    /// Everything that the plan harms, if the `asked` resources were replaced as well.
+    pub fn assess(&self, asked: &[Id]) -> Outcome {
+        let resources = &self.estate.resources;
+        let mut outcome = Outcome::default();
+        let mut walk = Walk::new(self);
+        for (id, resource) in resources.iter().enumerate() {
+            if resource.action.deletes() && self.delete_is_real(id) {
+                walk.announce(id);
+            }
+        }
+        for &id in asked.iter().filter(|&&id| !resources[id].action.deletes() && self.delete_is_real(id)) {
+            walk.announce(id);
+        }
+        walk.add_followers();
+        for (id, resource) in resources.iter().enumerate().filter(|(_, resource)| resource.managed) {
+            match resource.action {
+                Action::Update if !walk.is_doomed(id) => self.overwrite(id, Event::Update, &mut walk, &mut outcome),
+                Action::Create => self.overwrite(id, Event::Create, &mut walk, &mut outcome),
+                _ => {}
+            }
+        }
+        outcome.doomed = walk.doomed();
+        outcome.supposed = outcome.doomed.iter().copied().filter(|&id| !resources[id].action.deletes()).collect();
+        outcome.harms.extend(walk.finish().0);
+        outcome.harms.sort_by_key(|harm| (harm.parent, harm.kind, harm.child));
+        outcome
+    }
+}

@@ -1,0 +1,224 @@
+//! Strips: an update in place, or a new authoritative sibling, removes what a child manages.
+
+use foldhash::{HashMap, HashSet};
+
+use super::decide::Decision;
+use super::inline::{self, ENTRY_SEPARATOR, Entries, Fields, Tuple};
+use super::walk::Walk;
+use super::{Context, Harm, Outcome, Remark};
+use crate::catalog::rule::{Event, Inline};
+use crate::catalog::template::{Path, Selector};
+use crate::catalog::{Confidence, Effect, Kind};
+use crate::graph::Edge;
+use crate::graph::naming::{extends, type_words};
+use crate::plan::{Action, Id, Resource};
+use crate::value::Value;
+
+/// Entries that an update removes and that no loaded resource manages.
+#[derive(Debug)]
+pub struct Unowned {
+    pub parent: Id,
+    pub argument: String,
+    /// The key fields of each, not yet redacted.
+    pub entries: Vec<String>,
+}
+
+/// What the children of one parent have asked of its arguments.
+#[derive(Default)]
+struct Ledger<'r> {
+    /// Before and after, by rule.
+    sides: HashMap<usize, (Entries, Entries)>,
+    /// By top-level argument: the tuples that belonged to a child.
+    owned: HashMap<String, Vec<Tuple>>,
+    /// The strings that the update removes, each with its top-level argument.
+    removed: Option<HashMap<&'r str, &'r str>>,
+}
+
+fn parent_selectors(fields: &[(Selector, Selector)]) -> Vec<&Selector> {
+    fields.iter().map(|(parent, _)| parent).collect()
+}
+
+/// The path of the argument itself. Its tail is kept only for a map in a block, such as `metadata.labels`.
+fn argument_path(parent: &Resource, selectors: &[&Selector], lost: &Tuple) -> Vec<String> {
+    let path = &selectors[0].path.0;
+    match lost.first().and_then(|value| value.split_once(ENTRY_SEPARATOR)) {
+        Some(_) if parent.object().get(&path[0]).as_str().is_none() => path.clone(),
+        _ => path[..1].to_vec(),
+    }
+}
+
+fn is_wholly_unknown(mask: &Value, path: &[String]) -> bool {
+    mask.is_true() || path.split_first().is_some_and(|(key, rest)| is_wholly_unknown(mask.get(key), rest))
+}
+
+impl<'c, 'a> Context<'c, 'a> {
+    /// Finds what updating or creating this parent strips, or is blocked by.
+    pub(super) fn overwrite(&self, parent: Id, event: Event, walk: &mut Walk<'_, 'c, 'a>, outcome: &mut Outcome) {
+        let mut ledger = Ledger::default();
+        let mut assumptions = Vec::new();
+        for edge in self.graph.children(parent).filter(|edge| self.estate.resources[edge.child].exists()) {
+            let mut assumed = Vec::new();
+            let mut has_rule = false;
+            let found = self.decisions(edge, event, &mut assumed).find_map(|decision| {
+                has_rule = true;
+                match decision.rule.and_then(|rule| self.catalog.rules[rule].inline.as_ref()) {
+                    _ if decision.effect == Effect::None => Some((decision, Vec::new())),
+                    Some(inline) => self.loses_entry(edge, event, inline, decision, &mut ledger),
+                    None => Some((decision, Vec::new())),
+                }
+            });
+            let guess = || (!has_rule && event == Event::Update).then(|| self.inferred_strip(edge, &mut ledger)).flatten();
+            match found.or_else(guess) {
+                None => assumptions.append(&mut assumed),
+                Some((decision, _)) if decision.effect == Effect::None || walk.is_doomed(edge.child) => {}
+                Some((Decision { effect: Effect::Blocks, confidence, rule, remarks }, argument)) => {
+                    let (holder, child, via) = (parent, edge.child, Vec::new());
+                    outcome.harms.push(Harm { kind: Kind::Blocked, confidence, parent, holder, child, via, event, rule, argument, remarks });
+                }
+                Some((decision, argument)) => walk.strip(edge, event, decision, argument),
+            }
+        }
+        assumptions.sort_unstable();
+        assumptions.dedup();
+        outcome.assumptions.extend(assumptions.into_iter().map(|assumption| (parent, assumption)));
+        if event == Event::Update {
+            outcome.unowned.extend(self.unowned(parent, &ledger));
+        }
+    }
+
+    fn loses_entry(&self, edge: Edge, event: Event, inline: &Inline, mut decision: Decision, ledger: &mut Ledger) -> Option<(Decision, Vec<String>)> {
+        let (parent, child) = (&self.estate.resources[edge.parent], &self.estate.resources[edge.child]);
+        // An argument that the provider computes anew is not being overwritten.
+        if inline.paths().iter().all(|path| is_wholly_unknown(&parent.unknown, &path.0)) {
+            let path = &inline.paths().first()?.0[..1];
+            decision.confidence = Confidence::Possible;
+            decision.remarks.push(Remark::PartlyUnknown);
+            return (self.is_configured(edge.parent, &path[0]) && decision.effect != Effect::Blocks).then(|| (decision, path.to_vec()));
+        }
+        let argument = match inline {
+            Inline::Whole(paths) => {
+                let lost = paths.iter().find(|path| event == Event::Create || loses_anything(parent, path))?;
+                ledger.owned.entry(lost.0[0].clone()).or_default().push(Tuple::new());
+                lost.0.clone()
+            }
+            Inline::Keyed(fields) => {
+                let provider = self.catalog.provider_of(&parent.type_name);
+                let selectors = parent_selectors(fields);
+                let side = |object| Entries::new(object, &selectors, provider);
+                let (before, after) = ledger.sides.entry(decision.rule?).or_insert_with(|| (side(&parent.before), side(parent.after())));
+                let own: Fields = fields.iter().map(|(_, selector)| inline::field(&child.before, selector, 0, provider)).collect();
+                let used = inline::used(&own);
+                let mut lost = inline::tuples(&own, &used);
+                lost.retain(|tuple| (event == Event::Create || before.hold(&used, tuple)) && !after.hold(&used, tuple));
+                let argument = argument_path(parent, &selectors, lost.first()?);
+                ledger.owned.entry(argument[0].clone()).or_default().extend(lost);
+                argument
+            }
+        };
+        if inline.paths().iter().any(|path| parent.unknown.marks(&path.0)) {
+            decision.doubt(Remark::PartlyUnknown);
+        }
+        // `effect` speaks of the parent's delete. A holder that is stripped is only cut off.
+        if decision.effect == Effect::Blocks {
+            decision.effect = Effect::Detaches;
+        }
+        Some((decision, argument))
+    }
+
+    /// Without a rule: the update removes a value that the child holds too.
+    fn inferred_strip<'r>(&'r self, edge: Edge, ledger: &mut Ledger<'r>) -> Option<(Decision, Vec<String>)> {
+        let (parent, child) = (&self.estate.resources[edge.parent], &self.estate.resources[edge.child]);
+        let words = &self.catalog.inference;
+        if !extends(&child.type_name, &parent.type_name) && !words.is_attachment(&child.type_name) {
+            return None;
+        }
+        let removed = ledger.removed.get_or_insert_with(|| self.removed_strings(parent));
+        let is_key = |name: &str| words.stem(name) != name || type_words(&child.type_name).any(|word| words.is_named_after(name, &format!("_{word}")));
+        let mut found = None;
+        for (name, value) in child.before.entries().iter().filter(|(name, _)| is_key(name)) {
+            let values = if let Value::List(items) = value { items } else { std::slice::from_ref(value) };
+            for argument in values.iter().filter_map(|value| removed.get(value.scalar()?.as_ref())) {
+                // `firewall_ids` and `acme_firewall_attachment` speak of one thing.
+                let is_about = |other: &str| type_words(other).any(|word| words.is_named_after(argument, &format!("_{word}")));
+                let is_related = is_about(&child.type_name) || is_about(&format!("_{}", words.stem(name)));
+                found = found.max(Some((is_related, *argument)));
+            }
+        }
+        let (is_related, argument) = found?;
+        let link = edge.link.inferred.as_ref().map(|inferred| inferred.confidence());
+        let link = link.or(edge.link.matches.iter().map(|found| found.reach.confidence()).min()).unwrap_or_default();
+        let confidence = link.max(if is_related && child.action != Action::Update { Confidence::Likely } else { Confidence::Possible });
+        Some((Decision { effect: Effect::Detaches, confidence, rule: None, remarks: Vec::new() }, vec![argument.to_owned()]))
+    }
+
+    fn removed_strings<'r>(&self, parent: &'r Resource) -> HashMap<&'r str, &'r str> {
+        let mut removed = HashMap::default();
+        for name in parent.changed_attributes() {
+            if !self.catalog.inference.is_mention(name) && !parent.unknown.get(name).marks_any() {
+                let mut kept = HashSet::default();
+                parent.after().get(name).strings(&mut |text| drop(kept.insert(text)));
+                parent.before.get(name).strings(&mut |text| removed.extend((!kept.contains(text)).then_some((text, name))));
+            }
+        }
+        removed
+    }
+
+    fn unowned(&self, id: Id, ledger: &Ledger) -> Vec<Unowned> {
+        let parent = &self.estate.resources[id];
+        let provider = self.catalog.provider_of(&parent.type_name);
+        let mut by_argument = std::collections::BTreeMap::<&str, Vec<String>>::new();
+        for rule in self.types.of(id).inline_rules.iter().map(|&rule| &self.catalog.rules[rule]) {
+            let Some(Inline::Keyed(fields)) = &rule.inline else { continue };
+            let selectors = parent_selectors(fields);
+            let argument = selectors[0].path.0[0].as_str();
+            let (before, after) = (parent.before.get(argument), parent.after().get(argument));
+            // A scalar that takes another value was edited, not removed.
+            let is_edit = before.as_str().is_some() && !after.is_empty();
+            let is_tags = self.catalog.inference.is_mention(argument);
+            if before == after || is_edit || is_tags || is_wholly_unknown(&parent.unknown, &selectors[0].path.0) {
+                continue;
+            }
+            by_argument.entry(argument).or_insert_with(|| {
+                let owned = ledger.owned.get(argument).map_or(&[][..], Vec::as_slice);
+                let keys = |object| without_map_values(Entries::new(object, &selectors, provider));
+                removed_entries(&keys(&parent.before), keys(parent.after()), owned)
+            });
+        }
+        let found = by_argument.into_iter().filter(|(_, entries)| !entries.is_empty());
+        found.map(|(argument, entries)| Unowned { parent: id, argument: argument.to_owned(), entries }).collect()
+    }
+}
+
+fn map_key(value: &str) -> &str {
+    value.split(ENTRY_SEPARATOR).next().unwrap_or(value)
+}
+
+fn without_map_values(mut entries: Entries) -> Entries {
+    entries.all.iter_mut().flatten().flatten().for_each(|value| value.truncate(map_key(value).len()));
+    entries
+}
+
+fn removed_entries(before: &Entries, mut after: Entries, owned: &[Tuple]) -> Vec<String> {
+    // Rules for different children key an argument by different fields, so owners are told by their values.
+    let owned_values: HashSet<&str> = owned.iter().flatten().map(|value| map_key(value)).collect();
+    let enough = owned.iter().map(Vec::len).min().unwrap_or(usize::MAX);
+    let mut removed = Vec::new();
+    for fields in &before.all {
+        let used = inline::used(fields);
+        for tuple in inline::tuples(fields, &used) {
+            if !after.hold(&used, &tuple) && tuple.iter().filter(|value| owned_values.contains(value.as_str())).count() < enough.min(tuple.len()) {
+                removed.push(tuple.join(" "));
+            }
+        }
+    }
+    removed
+}
+
+fn loses_anything(parent: &Resource, path: &Path) -> bool {
+    let members = |object: &Value| {
+        let mut found = HashSet::default();
+        object.visit(&path.0, &mut |leaf| found.extend((!leaf.is_empty() && *leaf != Value::Bool(false)).then(|| inline::canonical(leaf))));
+        found
+    };
+    !members(&parent.before).is_subset(&members(parent.after()))
+}

@@ -1,0 +1,114 @@
+//! Files as people have them, turned into text and JSON documents.
+
+mod decode;
+pub(crate) mod documents;
+mod error;
+pub(crate) mod lock;
+mod scan;
+
+pub use error::{InputError, Position, Problem};
+pub use lock::FILE_NAME as LOCK_FILE;
+
+use crate::text::printable;
+use lock::Lock;
+
+/// For all files together, after unpacking.
+pub const MAX_BYTES: usize = 512 << 20;
+
+/// How a file came to us.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    /// The user named it. Its name tells a rules or lock file from a plan.
+    Named,
+    /// It lay in a folder that the user named, where not everything is a plan.
+    InFolder,
+    /// The user said that it holds rules.
+    Rules,
+}
+
+#[derive(Debug)]
+pub(crate) struct File {
+    pub name: String,
+    pub text: String,
+    pub origin: Origin,
+}
+
+impl File {
+    pub fn error(&self, problem: Problem) -> InputError {
+        InputError { file: self.name.clone(), problem }
+    }
+
+    pub fn folder(&self) -> &str {
+        folder_of(&self.name)
+    }
+
+    /// Whether a failure to read it is worth an error rather than a remark.
+    pub fn was_meant_as_plan(&self, problem: &Problem) -> bool {
+        let named_so = self.name[self.folder().len()..].to_lowercase().contains("plan");
+        let other_output = matches!(problem, Problem::Validation | Problem::Schema | Problem::EmptyState);
+        self.origin != Origin::InFolder || named_so || (!other_output && documents::mentions_plan_keys(&self.text))
+    }
+}
+
+fn folder_of(name: &str) -> &str {
+    name.rfind(['/', '\\']).map_or("", |at| &name[..=at])
+}
+
+/// Whether to look into a folder of this name.
+pub fn is_worth_entering(folder: &str) -> bool {
+    !matches!(folder, ".git" | ".terraform" | "node_modules")
+}
+
+/// Whether to read a file that lies in a folder.
+pub fn is_worth_reading(path: &str) -> bool {
+    let mut parts = path.rsplit(['/', '\\']);
+    let name = parts.next().unwrap_or_default().to_lowercase();
+    let unpacked = name.strip_suffix(".gz").unwrap_or(&name);
+    (unpacked.ends_with(".json") || unpacked.ends_with(".tfstate") || name == LOCK_FILE) && parts.all(is_worth_entering)
+}
+
+/// The text of every file given. The analysis borrows from it.
+#[derive(Debug, Default)]
+pub struct Inputs {
+    pub(crate) plans: Vec<File>,
+    pub(crate) rules: Vec<File>,
+    pub(crate) errors: Vec<InputError>,
+    /// Each with its folder.
+    locks: Vec<(String, Lock)>,
+    used: usize,
+}
+
+impl Inputs {
+    /// How many more bytes fit within [`MAX_BYTES`].
+    pub fn room(&self) -> usize {
+        MAX_BYTES - self.used
+    }
+
+    /// Takes a file. One that cannot be read becomes an error of the analysis, and costs no other file.
+    pub fn add(&mut self, name: &str, bytes: Vec<u8>, origin: Origin) {
+        let text = match decode::decode(bytes, self.room()) {
+            Ok(text) => text,
+            Err(problem) => return self.refuse(name, problem),
+        };
+        self.used += text.len();
+        let file = File { name: printable(name).into_owned(), text, origin };
+        if origin == Origin::Rules || name.ends_with(".toml") {
+            self.rules.push(file);
+        } else if name.ends_with(".lock.hcl") {
+            self.locks.push((file.folder().to_owned(), Lock::parse(&file.text)));
+        } else {
+            self.plans.push(file);
+        }
+    }
+
+    /// Records a file that the caller did not read, such as one larger than [`Self::room`].
+    pub fn refuse(&mut self, name: &str, problem: Problem) {
+        self.errors.push(InputError { file: printable(name).into_owned(), problem });
+    }
+
+    pub(crate) fn lock_beside(&self, file: &File) -> Option<&Lock> {
+        let beside = self.locks.iter().find(|(folder, _)| folder == file.folder());
+        let only_pair = self.locks.first().filter(|_| self.locks.len() == 1 && self.plans.len() == 1);
+        beside.or(only_pair.filter(|_| file.origin == Origin::Named)).map(|(_, lock)| lock)
+    }
+}

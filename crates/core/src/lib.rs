@@ -1,0 +1,33 @@
+//! Plan bytes in, report out. No I/O, no browser.
+//!
+//! The stages are `input` → `plan` → `graph` → `hazard` → `fix` → `report`, and each uses only those before it.
+//!
+//! ```
+//! use orphanmap_core::{Analysis, Inputs, Origin};
+//!
+//! let mut inputs = Inputs::default();
+//! inputs.add("plan.json", br#"{"format_version": "1.2", "resource_changes": []}"#.to_vec(), Origin::Named);
+//! let analysis = Analysis::new(&inputs).unwrap();
+//! assert_eq!(analysis.report().verdict.hidden, "No hidden damage found.");
+//! ```
+
+mod analysis;
+pub mod catalog;
+mod fix;
+mod graph;
+mod hazard;
+pub mod input;
+mod plan;
+mod redact;
+pub mod report;
+pub mod text;
+mod value;
+mod version;
+
+pub use analysis::{Analysis, WhatIfError};
+pub use catalog::{Catalog, Confidence, Effect, Kind};
+pub use fix::{Fix, Stage};
+pub use input::{InputError, Inputs, Origin, Problem};
+pub use plan::{Action, Id, address};
+pub use report::Report;
+pub use value::Step;

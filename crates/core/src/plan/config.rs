@@ -1,0 +1,109 @@
+//! The `configuration` section: blocks, module calls and providers.
+
+use super::{Resource, address};
+use crate::value::{NULL, Value};
+use crate::version::Range;
+
+#[derive(Debug, Default)]
+pub struct Config<'a>(Value<'a>);
+
+fn entry_mut<'v, 'a>(value: &'v mut Value<'a>, key: &str) -> Option<&'v mut Value<'a>> {
+    let Value::Map(entries) = value else { return None };
+    entries.iter_mut().find(|(name, _)| name == key).map(|(_, inner)| inner)
+}
+
+/// Lets [`Config::block_in`] search by halves.
+fn sort_blocks(module: &mut Value) {
+    if let Some(Value::List(blocks)) = entry_mut(module, "resources") {
+        blocks.sort_by(|a, b| a.get("address").as_str().cmp(&b.get("address").as_str()));
+    }
+    if let Some(Value::Map(calls)) = entry_mut(module, "module_calls") {
+        calls.iter_mut().filter_map(|(_, call)| entry_mut(call, "module")).for_each(sort_blocks);
+    }
+}
+
+impl<'a> Config<'a> {
+    pub fn new(mut section: Value<'a>) -> Self {
+        entry_mut(&mut section, "root_module").into_iter().for_each(sort_blocks);
+        Self(section)
+    }
+
+    pub fn root(&self) -> &Value<'a> {
+        self.0.get("root_module")
+    }
+
+    pub fn providers(&self) -> &Value<'a> {
+        self.0.get("provider_config")
+    }
+
+    /// The module at the end of these calls.
+    pub fn module<'n>(&self, calls: impl IntoIterator<Item = &'n str>) -> &Value<'a> {
+        calls.into_iter().fold(self.root(), |module, name| module.get("module_calls").get(name).get("module"))
+    }
+
+    /// The resource's block, or null if it was removed or the section is missing.
+    pub fn block(&self, resource: &Resource) -> &Value<'a> {
+        Self::block_in(self.module(address::calls(resource.module()).map(|call| call.name)), resource.local_block())
+    }
+
+    pub fn block_in<'v>(module: &'v Value<'a>, local_block: &str) -> &'v Value<'a> {
+        let blocks = module.get("resources").items();
+        blocks.binary_search_by(|block| block.get("address").as_str().cmp(&Some(local_block))).map_or(&NULL, |at| &blocks[at])
+    }
+
+    /// Whether the resource's block sets the attribute at this path. `None` without a block.
+    pub fn sets(&self, resource: &Resource, path: &[String]) -> Option<bool> {
+        let block = self.block(resource);
+        (!block.is_null()).then(|| !expressions_at(block.get("expressions"), path).is_empty())
+    }
+
+    /// The key of the provider block that the resource uses.
+    pub fn provider_key<'r>(&'r self, resource: &'r Resource) -> &'r str {
+        let key = self.block(resource).get("provider_config_key").as_str().unwrap_or(resource.prefix());
+        // Older versions put the module before an inherited provider, and a module may list one without setting it up.
+        let is_own = !self.providers().get(key).get("expressions").is_empty();
+        if is_own { key } else { key.rsplit(':').next().unwrap_or(key) }
+    }
+
+    pub fn provider(&self, resource: &Resource) -> &Value<'a> {
+        self.providers().get(self.provider_key(resource))
+    }
+
+    /// The versions that every constraint on this provider admits.
+    pub fn admitted_versions(&self, provider: &str) -> Range {
+        let blocks = self.providers().entries().iter().map(|(_, block)| block);
+        blocks
+            .filter(|block| block.get("name").as_str() == Some(provider))
+            .filter_map(|block| Range::parse(block.get("version_constraint").as_str()?))
+            .fold(Range::ANY, Range::intersect)
+    }
+
+    /// The outermost call around the resource whose code the user does not own, with its address.
+    pub fn foreign_call(&self, resource: &Resource) -> Option<(String, &Value<'a>)> {
+        let (mut module, mut path) = (self.root(), String::new());
+        for segment in address::calls(resource.module()) {
+            let call = module.get("module_calls").get(segment.name);
+            path = address::join(&path, &format!("module.{}", segment.name));
+            if call.get("source").as_str().is_some_and(|source| !source.starts_with(['.', '/'])) {
+                return Some((path, call));
+            }
+            module = call.get("module");
+        }
+        None
+    }
+}
+
+/// An expression, as opposed to a nested block of them.
+pub fn is_expression(value: &Value) -> bool {
+    value.entry("constant_value").is_some() || matches!(value.get("references"), Value::List(_))
+}
+
+/// The expressions and blocks at a path, or the expressions that set something above it.
+pub fn expressions_at<'v, 'a>(body: &'v Value<'a>, path: &[String]) -> Vec<&'v Value<'a>> {
+    match (body, path.split_first()) {
+        (Value::List(blocks), _) => blocks.iter().flat_map(|block| expressions_at(block, path)).collect(),
+        (Value::Map(_), Some((key, rest))) if !is_expression(body) => expressions_at(body.get(key), rest),
+        (Value::Map(_), _) if body.entry("constant_value") != Some(&NULL) => vec![body],
+        _ => Vec::new(),
+    }
+}

@@ -1,0 +1,76 @@
+//! Reads every file into one estate. A bad file costs no other.
+
+use foldhash::HashSet;
+
+use super::{Estate, Resource, Workspace, read};
+use crate::input::documents::{self, Document, Kind};
+use crate::input::{File, InputError, Inputs, Origin, Problem};
+use crate::text::{cut_end, printable};
+
+#[derive(Default)]
+pub struct Loaded<'a> {
+    pub estate: Estate<'a>,
+    /// Stored reports, which a later stage opens.
+    pub reports: Vec<(&'a File, Document<'a>)>,
+    pub errors: Vec<InputError>,
+    /// Files in a folder that were left out, each with the reason.
+    pub skipped: Vec<String>,
+}
+
+type Read<'a> = (&'a File, Workspace<'a>, Vec<Resource<'a>>);
+
+pub fn load(inputs: &Inputs) -> Loaded<'_> {
+    let mut loaded = Loaded { errors: inputs.errors.clone(), ..Loaded::default() };
+    let mut all = Vec::new();
+    for file in &inputs.plans {
+        match read_file(file, &mut all, &mut loaded) {
+            Ok(()) => {}
+            Err(problem) if file.was_meant_as_plan(&problem) => loaded.errors.push(file.error(problem)),
+            Err(_) => loaded.skipped.push(format!("{} is not a plan.", file.name)),
+        }
+    }
+    let planned: HashSet<&str> = all.iter().filter(|(_, w, _)| !w.is_state).map(|(file, ..)| file.folder()).collect();
+    for (file, mut workspace, mut resources) in all {
+        if workspace.is_state && file.origin == Origin::InFolder && planned.contains(file.folder()) {
+            loaded.skipped.push(format!("{} is a state beside a plan, which already holds it.", file.name));
+            continue;
+        }
+        let estate = &mut loaded.estate;
+        workspace.lock = inputs.lock_beside(file);
+        for resource in resources.iter_mut().chain(&mut workspace.data_sources) {
+            resource.workspace = estate.workspaces.len();
+        }
+        if estate.resources.is_empty() {
+            estate.resources = resources;
+        } else {
+            estate.resources.append(&mut resources);
+        }
+        estate.workspaces.push(workspace);
+    }
+    loaded
+}
+
+fn read_file<'a>(file: &'a File, all: &mut Vec<Read<'a>>, loaded: &mut Loaded<'a>) -> Result<(), Problem> {
+    let found = documents::find(&file.text)?;
+    let mut skipped_lines = found.skipped();
+    let several = found.documents.len() > 1;
+    for (index, document) in found.documents.into_iter().enumerate() {
+        if document.kind == Kind::Report {
+            match file.origin {
+                Origin::InFolder => loaded.skipped.push(format!("{} is a report.", file.name)),
+                _ => loaded.reports.push((file, document)),
+            }
+            continue;
+        }
+        let (mut workspace, resources) = read::read(&document)?;
+        let wrappers = cut_end(&printable(&document.wrappers.join(".")), 80);
+        workspace.file = &file.name;
+        workspace.remarks.extend(skipped_lines.take());
+        if !wrappers.is_empty() {
+            workspace.remarks.push("Skipped the JSON that wraps the plan.".to_owned());
+        }
+        workspace.part = several.then(|| if wrappers.is_empty() { (index + 1).to_string() } else { wrappers });
+        all.push((file, workspace, resources));
+    }
+    Ok(())
+}

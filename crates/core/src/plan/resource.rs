@@ -1,0 +1,97 @@
+//! One resource instance, with its values on both sides of the change.
+
+use std::borrow::Cow;
+
+use super::{Action, address};
+use crate::value::{Step, Value};
+
+/// A resource's place in [`super::Estate::resources`]. It stands for its plan, address and deposed key.
+pub type Id = usize;
+
+#[derive(Debug, Default)]
+pub struct Resource<'a> {
+    pub workspace: usize,
+    pub address: Cow<'a, str>,
+    pub deposed: Option<Cow<'a, str>>,
+    pub type_name: Cow<'a, str>,
+    /// False for data sources and ephemeral resources.
+    pub managed: bool,
+    pub action: Action,
+    pub reason: Option<Cow<'a, str>>,
+    pub before: Value<'a>,
+    /// `None` where it equals `before`.
+    pub(super) after: Option<Value<'a>>,
+    pub unknown: Value<'a>,
+    pub before_sensitive: Value<'a>,
+    pub after_sensitive: Value<'a>,
+    pub replace_paths: Vec<Vec<Step>>,
+    pub moved_from: Option<Cow<'a, str>>,
+    pub imported: bool,
+    /// The object that the refresh found gone.
+    pub vanished: Value<'a>,
+    /// Block addresses, from the state. Transitive.
+    pub depends_on: Value<'a>,
+}
+
+impl<'a> Resource<'a> {
+    pub fn after(&self) -> &Value<'a> {
+        self.after.as_ref().unwrap_or(&self.before)
+    }
+
+    pub fn exists(&self) -> bool {
+        !self.before.is_null()
+    }
+
+    /// The values that links are read from: the object as it is, or else as it was or will be.
+    pub fn object(&self) -> &Value<'a> {
+        [&self.before, &self.vanished].into_iter().find(|value| !value.is_null()).unwrap_or(self.after())
+    }
+
+    pub fn module(&self) -> &str {
+        address::split_module(&self.address).0
+    }
+
+    /// The address within its module.
+    pub fn local_address(&self) -> &str {
+        address::split_module(&self.address).1
+    }
+
+    /// The address within its module, without the instance key.
+    pub fn local_block(&self) -> &str {
+        self.local_address().split('[').next().unwrap_or_default()
+    }
+
+    /// The instance key with its brackets, or nothing.
+    pub fn key(&self) -> &str {
+        &self.local_address()[self.local_block().len()..]
+    }
+
+    pub fn block(&self) -> String {
+        address::block(&self.address)
+    }
+
+    /// What its type starts with: `aws`.
+    pub fn prefix(&self) -> &str {
+        self.type_name.split('_').next().unwrap_or_default()
+    }
+
+    pub fn depends_on_block(&self, block: &str) -> bool {
+        self.depends_on.items().binary_search_by(|entry| entry.as_str().cmp(&Some(block))).is_ok()
+    }
+
+    /// The top-level attributes that differ or become unknown, in order.
+    pub fn changed_attributes(&self) -> Vec<&str> {
+        let (before, after) = (&self.before, self.after());
+        let entries = before.entries().iter().chain(after.entries()).chain(self.unknown.entries());
+        let mut names: Vec<&str> = entries.map(|(name, _)| name.as_ref()).collect();
+        names.sort_unstable();
+        names.dedup();
+        names.retain(|name| before.get(name) != after.get(name) || self.unknown.get(name).marks_any());
+        names
+    }
+
+    /// Whether an attribute changes to a value that the plan already knows in full.
+    pub fn has_known_change(&self) -> bool {
+        self.changed_attributes().iter().any(|name| !self.unknown.get(name).marks_any())
+    }
+}

@@ -1,0 +1,148 @@
+//! The one way by which a plan's values become text. `docs/security.md` says what is hidden.
+
+mod collect;
+mod names;
+mod spot;
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use foldhash::HashMap;
+
+pub use spot::Spot;
+
+use crate::catalog::Catalog;
+use crate::plan::{Estate, Resource};
+use crate::text::{cut_end, hcl_string, is_identifier, printable};
+use crate::value::{Step, Value};
+use collect::Collector;
+use names::SecretNames;
+
+pub const SENSITIVE: &str = "(sensitive)";
+pub const UNKNOWN: &str = "(known after apply)";
+
+pub struct Redactor {
+    names: SecretNames,
+    /// Finds any secret in one pass. `None` only if there are too many to compile; then all text is hidden.
+    copies: Option<AhoCorasick>,
+    secret_attributes: HashMap<String, Vec<String>>,
+}
+
+impl Redactor {
+    pub fn new(estate: &Estate, catalog: &Catalog) -> Self {
+        let names = SecretNames::new(&catalog.secrets);
+        let mut secret_attributes = HashMap::<String, Vec<String>>::default();
+        let mut collector = Collector::new(&names);
+        let others = estate.workspaces.iter().flat_map(|workspace| workspace.data_sources.iter().chain(&workspace.drift));
+        for resource in estate.resources.iter().chain(others) {
+            if !secret_attributes.contains_key(resource.type_name.as_ref()) {
+                let type_names = catalog.names_of(&resource.type_name);
+                let facts = catalog.types.iter().filter(|facts| facts.name.matches(&type_names));
+                secret_attributes.insert(resource.type_name.to_string(), facts.flat_map(|facts| facts.secret.clone()).collect());
+            }
+            collector.resource(resource, &secret_attributes[resource.type_name.as_ref()]);
+        }
+        estate.workspaces.iter().for_each(|workspace| collector.workspace(workspace));
+        let copies = AhoCorasick::builder().kind(Some(AhoCorasickKind::NoncontiguousNFA)).build(&collector.secrets).ok();
+        Self { names, copies, secret_attributes }
+    }
+
+    /// The resource before and after the change.
+    pub fn sides<'v>(&'v self, resource: &'v Resource<'v>) -> (Spot<'v>, Spot<'v>) {
+        let secret = self.secret_attributes.get(resource.type_name.as_ref()).map_or(&[][..], Vec::as_slice);
+        Spot::sides(resource, secret, &self.names)
+    }
+
+    /// Whether the text holds a copy of a secret, or spells one out.
+    pub fn holds_secret(&self, text: &str) -> bool {
+        self.copies.as_ref().is_none_or(|copies| copies.is_match(text)) || self.names.spelled_out(text).next().is_some()
+    }
+
+    /// Whether anything at or beneath the spot is hidden.
+    pub fn hides_part_of(&self, spot: Spot) -> bool {
+        spot.is_hidden()
+            || spot.value.scalar().is_some_and(|text| self.holds_secret(&text))
+            || spot.items().any(|item| self.hides_part_of(item))
+            || spot.entries().any(|(key, inner)| self.holds_secret(key) || self.hides_part_of(inner))
+            || spot.value.embedded().is_some_and(|inner| self.hides_part_of(spot.holding(&inner)))
+    }
+
+    /// Whether a JSON string holds a copy of a secret that is itself JSON, which opening the string would show in parts.
+    pub fn is_secret_as_a_whole(&self, spot: Spot) -> bool {
+        let is_document = |text: &str| text.contains(['"', '{', '}', '[', ']', ',']);
+        let text = spot.value.as_str().unwrap_or_default();
+        self.copies.as_ref().is_none_or(|copies| copies.find_overlapping_iter(text).take(4096).any(|found| text.get(found.range()).is_none_or(is_document)))
+    }
+
+    /// Free text from the plan, such as a wrapper key or a module's source.
+    pub fn text(&self, text: &str) -> String {
+        if self.holds_secret(text) { SENSITIVE.to_owned() } else { printable(text).into_owned() }
+    }
+
+    /// A map's key, as HCL writes it.
+    pub fn key(&self, key: &str) -> String {
+        match key {
+            _ if self.holds_secret(key) => SENSITIVE.to_owned(),
+            _ if is_identifier(key) => key.to_owned(),
+            _ => hcl_string(key),
+        }
+    }
+
+    /// The value as an HCL expression on one line, cut at about `most` characters.
+    pub fn value(&self, spot: Spot, most: usize) -> String {
+        let mut out = String::new();
+        self.write(spot, most, &mut out);
+        cut_end(&out, most)
+    }
+
+    fn write(&self, spot: Spot, most: usize, out: &mut String) {
+        match spot.value {
+            _ if out.len() > most.saturating_mul(4) => {}
+            _ if spot.is_unknown() => out.push_str(UNKNOWN),
+            Value::Null => out.push_str("null"),
+            _ if spot.is_hidden() => out.push_str(SENSITIVE),
+            Value::List(_) => {
+                out.push('[');
+                for (index, item) in spot.items().take(most).enumerate() {
+                    out.push_str(if index > 0 { ", " } else { "" });
+                    self.write(item, most, out);
+                }
+                out.push(']');
+            }
+            Value::Map(_) => {
+                let keys = spot.keys();
+                out.push('{');
+                for (index, key) in keys.iter().take(most).enumerate() {
+                    out.push_str(&format!("{} {} = ", if index > 0 { "," } else { "" }, self.key(key)));
+                    self.write(spot.key(key), most, out);
+                }
+                out.push_str(if keys.is_empty() { "}" } else { " }" });
+            }
+            _ if self.hides_part_of(spot) => out.push_str(SENSITIVE),
+            Value::Text(text) => out.push_str(&hcl_string(text)),
+            other => out.push_str(&other.scalar().unwrap_or_default()),
+        }
+    }
+
+    /// The path as far as it may be shown: the keys inside a sensitive value are part of it.
+    pub fn path(&self, resource: &Resource, path: &[Step]) -> Vec<Step> {
+        let (mut spot, _) = self.sides(resource);
+        let mut shown = Vec::new();
+        for step in path {
+            if !shown.is_empty() && (spot.is_marked() || step.key().is_some_and(|key| self.holds_secret(key))) {
+                break;
+            }
+            spot = spot.step(step);
+            shown.push(step.clone());
+        }
+        shown
+    }
+}
+
+/// `dns_config[0].relative_name`.
+pub fn path_text(path: &[Step]) -> String {
+    let part = |(position, step): (usize, &Step)| match step {
+        Step::Index(index) => format!("[{index}]"),
+        Step::Key(key) if !is_identifier(key) => format!("[{}]", hcl_string(key)),
+        Step::Key(key) => format!("{}{key}", if position > 0 { "." } else { "" }),
+    };
+    path.iter().enumerate().map(part).collect()
+}

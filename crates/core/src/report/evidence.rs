@@ -1,0 +1,95 @@
+//! Why we believe a finding. It names attributes and never their values, so a link through a secret stays one.
+
+use super::Writer;
+use crate::catalog::template::Template;
+use crate::catalog::{Effect, Kind};
+use crate::graph::{Edge, Inferred, Reach};
+use crate::hazard::{Harm, Remark};
+use crate::plan::Action;
+use crate::text::{list, noun, printable};
+
+fn remark_text(remark: &Remark) -> String {
+    match remark {
+        Remark::Assumption(text) => text,
+        Remark::Reach(Reach::Home | Reach::Proven) => "The two are in different plans or provider blocks; an id, an account or a data source shows that it is the same object.",
+        Remark::Reach(Reach::SameAccount) => "The two are in different plans or provider blocks and only a name links them, but the resources around both are in one account.",
+        Remark::Reach(Reach::NameOnly) => "The two are in different plans or provider blocks, and only a name links them. It may be a namesake.",
+        Remark::UpdateMayBeSkipped => "Its planned update has only unknown values. If they turn out unchanged, Terraform skips it.",
+        Remark::UpdateCannotRestore => "Its planned update does not bring it back, and may fail.",
+        Remark::ReleasedTooLate => "Its planned update lets go of the parent, but Terraform runs the delete first.",
+        Remark::ReferenceHidden => "The plan does not show whether it refers to the parent's name or its id. By id, it would be replaced too.",
+        Remark::PartlyUnknown => "Part of the new value is not known yet, and might bring the entry back.",
+    }
+    .to_owned()
+}
+
+impl Writer<'_, '_, '_> {
+    /// The child's attribute that best names the link.
+    pub(super) fn attribute(&self, edge: Edge, rule: Option<usize>) -> String {
+        let paths = self.context.linking_paths(edge, rule);
+        paths.first().map_or_else(|| "id".to_owned(), |path| path.iter().map(|step| self.redactor.key(step)).collect::<Vec<_>>().join("."))
+    }
+
+    /// The linking attribute, and the evidence.
+    pub(super) fn evidence(&self, harm: &Harm) -> (String, Vec<String>) {
+        let Some(edge) = self.context.graph.between(harm.holder, harm.child) else { return Default::default() };
+        let (holder, child) = (self.resource(harm.holder), self.resource(harm.child));
+        let parent_noun = noun(&holder.type_name);
+        let mut attribute = self.attribute(edge, harm.rule);
+        let mut lines = Vec::new();
+        let rule = self.context.rule_of(harm).or(edge.link.matches.first().map(|found| &self.context.catalog.rules[found.rule]));
+        for (selector, templates) in rule.iter().flat_map(|rule| rule.naming_entries()) {
+            let mut theirs: Vec<String> = templates.iter().flat_map(Template::paths).map(|path| format!("`{path}`")).collect();
+            theirs.dedup();
+            let relation = if templates.iter().all(|template| template.nests) { "lies beneath" } else { "matches" };
+            lines.push(format!("Its `{}` {relation} the {parent_noun}'s {}.", selector.path, theirs.join(if templates.len() > 1 { " or " } else { " and " })));
+        }
+        lines.extend(edge.link.inferred.iter().flat_map(|signs| self.signs(signs, parent_noun)));
+        lines.extend(self.reference(edge, harm));
+        if let Some(argument) = harm.argument.first().map(|name| self.redactor.key(name)) {
+            let change = if holder.action == Action::Create { "does not list it in" } else { "loses its entry in" };
+            lines.push(format!("The {parent_noun} {change} `{argument}`."));
+            attribute = argument;
+        }
+        if let Some(rule) = self.context.rule_of(harm) {
+            lines.extend(rule.when.0.iter().map(|condition| format!("The rule applies because {}.", condition.describe())));
+            if harm.kind == Kind::Blocked && rule.effect == Effect::Blocks {
+                lines.extend(rule.unless.0.iter().map(|condition| format!("It would not block if {} (before this change).", condition.describe())));
+            }
+            lines.extend(rule.source.is_none().then(|| format!("The rule comes from `{}`.", rule.file)));
+        } else if harm.kind == Kind::Orphaned {
+            lines.push("No rule covers these types. It may block the delete instead of being lost.".to_owned());
+        } else {
+            lines.push("No rule covers this argument.".to_owned());
+        }
+        if child.action == Action::Unplanned && !self.context.estate.workspace_of(child).is_state {
+            lines.push("It is in the state, but the plan leaves it out.".to_owned());
+        }
+        lines.extend(harm.remarks.iter().map(remark_text));
+        (attribute, lines)
+    }
+
+    fn signs(&self, signs: &Inferred, parent_noun: &str) -> Vec<String> {
+        let (attribute, identity) = (self.redactor.key(&signs.attribute), self.redactor.key(&signs.identity));
+        let all = [
+            (signs.named, format!("the attribute is named after the {parent_noun}")),
+            (signs.extends, format!("its type extends the {parent_noun}'s")),
+            (signs.attachment, "its type is a kind of attachment".to_owned()),
+            (signs.in_id, "its own id is built from the value".to_owned()),
+            (signs.referenced, format!("its configuration refers to the {parent_noun}")),
+        ];
+        let seen: Vec<String> = all.into_iter().filter(|(holds, _)| *holds).map(|(_, sign)| sign).collect();
+        vec![format!("Its `{attribute}` holds the {parent_noun}'s `{identity}`."), format!("Inferred: {}.", list(&seen))]
+    }
+
+    fn reference(&self, edge: Edge, harm: &Harm) -> Option<String> {
+        let (holder, child) = (self.resource(edge.parent), self.resource(edge.child));
+        let block = holder.block();
+        self.context.linking_paths(edge, harm.rule).iter().filter(|_| holder.workspace == child.workspace).find_map(|path| {
+            let trace = self.context.estate.trace(child, path);
+            let target = trace.to(&block).next()?;
+            let referred = std::iter::once(holder.local_block().to_owned()).chain(target.attribute.iter().map(|step| self.redactor.key(step)));
+            Some(format!("`{}` refers to `{}`.", printable(&path.join(".")), referred.collect::<Vec<_>>().join(".")))
+        })
+    }
+}

@@ -1,0 +1,162 @@
+//! Findings, grouped by the change that causes them.
+
+use std::cmp::Reverse;
+
+use foldhash::HashMap;
+
+use super::{Finding, Group, Report, Writer};
+use crate::catalog::rule::Event;
+use crate::catalog::{Confidence, Kind};
+use crate::fix::{Dependants, Moves};
+use crate::hazard::{Harm, Outcome};
+use crate::plan::Action;
+use crate::text::{count, noun, printable};
+
+/// A harm, with the reason for which it is accepted.
+type Judged<'h> = (&'h Harm, Option<String>);
+
+impl Writer<'_, '_, '_> {
+    pub(super) fn add_findings(&self, report: &mut Report, outcome: &Outcome, moves: &Moves) {
+        let judged: Vec<Judged> = outcome.harms.iter().map(|harm| (harm, self.acceptance(harm))).collect();
+        let mut families: Vec<&[Judged]> = judged.chunk_by(|(a, _), (b, _)| (a.parent, a.kind) == (b.parent, b.kind)).collect();
+        families.sort_by_cached_key(|family| {
+            let open = || family.iter().filter(|(_, accepted)| accepted.is_none()).map(|(harm, _)| harm.confidence);
+            let surest = open().min();
+            (surest.is_none(), surest == Some(Confidence::Possible), family[0].0.kind, surest, Reverse(open().count()))
+        });
+        let dependants = Dependants::new(self.context.estate);
+        for family in families {
+            let first = report.findings.len();
+            report.findings.extend(family.iter().map(|(harm, accepted)| self.finding(harm, accepted.clone(), report.groups.len())));
+            let group = self.group(family, report, moves, &dependants);
+            report.groups.push(Group { findings: (first..report.findings.len()).collect(), ..group });
+        }
+        mark_repeats(report);
+    }
+
+    fn acceptance(&self, harm: &Harm) -> Option<String> {
+        let (parent, child) = (&self.resource(harm.parent).address, &self.resource(harm.child).address);
+        let entry = self.context.catalog.accepted.iter().find(|entry| entry.covers(harm.kind, parent, child))?;
+        Some(printable(&entry.reason).into_owned())
+    }
+
+    fn finding(&self, harm: &Harm, accepted: Option<String>, group: usize) -> Finding {
+        let (parent, child) = (self.resource(harm.parent), self.resource(harm.child));
+        let (attribute, evidence) = self.evidence(harm);
+        Finding {
+            kind: harm.kind,
+            confidence: harm.confidence,
+            parent: parent.address.to_string(),
+            via: harm.via.iter().map(|&id| self.resource(id).address.to_string()).collect(),
+            child: child.address.to_string(),
+            parent_plan: self.labels[parent.workspace].clone(),
+            child_plan: self.labels[child.workspace].clone(),
+            group,
+            resource: harm.child,
+            holder: harm.holder,
+            attribute,
+            evidence,
+            source: self.context.rule_of(harm).and_then(|rule| rule.source.clone()),
+            accepted,
+        }
+    }
+
+    fn group(&self, family: &[Judged], report: &Report, moves: &Moves, dependants: &Dependants) -> Group {
+        let harms: Vec<&Harm> = family.iter().map(|(harm, _)| *harm).collect();
+        let accepted = family.iter().all(|(_, accepted)| accepted.is_some());
+        let open = family.iter().filter(|(_, reason)| accepted || reason.is_none()).map(|(harm, _)| *harm);
+        let lead = open.clone().min_by_key(|harm| (harm.confidence, harm.via.len())).unwrap_or(harms[0]);
+        // A guess does not inflate a claim, and no fix destroys something on a guess.
+        let meant: Vec<&Harm> = open.filter(|harm| harm.confidence != Confidence::Possible || lead.confidence == Confidence::Possible).collect();
+        let avoid = match (moves.destination(lead.parent), report.replacement_of(lead.parent)) {
+            (Some(to), _) => vec![self.fixer.moved(lead.parent, to)],
+            (None, replacement) => replacement.map(|entry| entry.fixes.clone()).unwrap_or_default(),
+        };
+        let is_block = lead.kind == Kind::Blocked;
+        Group {
+            kind: lead.kind,
+            confidence: lead.confidence,
+            accepted,
+            resource: lead.parent,
+            title: self.title(lead, &meant),
+            explanation: self.explanation(lead, &meant, moves),
+            findings: Vec::new(),
+            left_behind: is_block.then(|| self.fixer.left_behind(lead, dependants)),
+            steps: if is_block { self.fixer.steps(&meant) } else { Vec::new() },
+            fixes: self.fixer.for_harms(&meant, &avoid),
+            repeats: Vec::new(),
+            is_repeat: false,
+        }
+    }
+
+    /// "2 endpoints", or "5 resources" where they differ.
+    fn children(&self, harms: &[&Harm]) -> String {
+        let mut nouns = harms.iter().map(|harm| noun(&self.resource(harm.child).type_name));
+        let first = nouns.next().filter(|first| nouns.all(|other| other == *first) && !first.ends_with('s') && *first != "data");
+        count(harms.len(), first.unwrap_or("resource"))
+    }
+
+    fn title(&self, lead: &Harm, harms: &[&Harm]) -> String {
+        let action = self.resource(lead.parent).action;
+        let (doing, change) = match action {
+            Action::Delete => ("Deleting", "delete"),
+            Action::Create => ("Creating", "create"),
+            Action::Update if matches!(lead.kind, Kind::Stripped) || lead.event == Event::Update => ("Updating", "update"),
+            _ => ("Replacing", "replacement"),
+        };
+        let verb = match lead.kind {
+            Kind::Orphaned => "orphan",
+            Kind::Stripped => "strip",
+            Kind::Blocked => "block",
+        };
+        let verb = match () {
+            () if lead.confidence == Confidence::Possible => format!("may {verb}"),
+            () if change == "replacement" && !action.replaces() => format!("would {verb}"),
+            () if lead.kind == Kind::Blocked && harms.len() > 1 => verb.to_owned(),
+            () => format!("{verb}s"),
+        };
+        match lead.kind {
+            Kind::Blocked => format!("{} {verb} this {change}", self.children(harms)),
+            _ => format!("{doing} {verb} {}", self.children(harms)),
+        }
+    }
+
+    fn explanation(&self, lead: &Harm, harms: &[&Harm], moves: &Moves) -> String {
+        let parent = self.resource(lead.parent);
+        let (name, children) = (noun(&parent.type_name), self.children(harms));
+        let mut sentences: Vec<String> = Vec::new();
+        for why in std::iter::once(&lead).chain(harms.iter().take(64)).filter_map(|harm| self.context.rule_of(harm)?.why.as_ref()) {
+            let why = printable(why).into_owned();
+            sentences.extend((sentences.len() < 3 && !sentences.contains(&why)).then_some(why));
+        }
+        if sentences.is_empty() {
+            sentences.push(format!("Going by names and references, the {children} cannot do without the {name}."));
+        }
+        sentences.push(match (lead.kind, parent.action) {
+            (Kind::Blocked, _) => format!("The plan does not remove the {children} first."),
+            (Kind::Stripped, _) if lead.argument.is_empty() => format!("The plan shows nothing of it, and leaves the {children} as no-op."),
+            (Kind::Stripped, _) => format!("The next plan puts the {children} back, and the one after it strips again."),
+            (_, Action::Delete) if moves.destination(lead.parent).is_some() => {
+                format!("The {name} is deleted at one address and created at another, so Terraform sees no change in its {children}.")
+            }
+            (_, Action::Delete) => format!("The plan deletes the {name} and keeps its {children} in the state."),
+            _ => format!("The {name} is created anew, but Terraform sees no reason to recreate its {children} until the next plan."),
+        });
+        sentences.join(" ")
+    }
+}
+
+/// The same module applied in many folders has the same finding in each.
+fn mark_repeats(report: &mut Report) {
+    let mut first = HashMap::default();
+    let mut repeats = Vec::new();
+    for (number, group) in report.groups.iter().enumerate().filter(|_| report.plans.len() > 1) {
+        let children: Vec<&str> = group.findings.iter().map(|&at| report.findings[at].child.as_str()).collect();
+        let original = *first.entry((&group.title, group.confidence, group.accepted, &report.resources[group.resource].address, children)).or_insert(number);
+        repeats.extend((original != number).then_some((original, number)));
+    }
+    for (original, repeat) in repeats {
+        report.groups[original].repeats.push(repeat);
+        report.groups[repeat].is_repeat = true;
+    }
+}

@@ -1,0 +1,278 @@
+//! The report. `docs/report.schema.json` describes it, and stored ones must open in every later release:
+//! add keys with `#[serde(default)]`, and never remove or rename one.
+//!
+//! Sentences mark code with backticks. Numbers named after a list, such as `resource`, index that list.
+
+use serde::{Deserialize, Serialize};
+
+use crate::catalog::{Confidence, Effect, Kind};
+use crate::fix::Fix;
+use crate::plan::{Action, Id, address};
+use crate::value::Step;
+
+pub const FORMAT_VERSION: &str = "1";
+
+fn is_false(flag: &bool) -> bool {
+    !flag
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Report {
+    pub format_version: String,
+    pub verdict: Verdict,
+    pub plans: Vec<Plan>,
+    /// Resources that were treated as replaced on request.
+    pub what_if: Vec<Id>,
+    pub findings: Vec<Finding>,
+    pub groups: Vec<Group>,
+    pub replacements: Vec<Replacement>,
+    pub not_judged: Vec<NotJudged>,
+    pub partial: Vec<Partial>,
+    pub notes: Vec<Note>,
+    pub fragile: Vec<Fragile>,
+    pub resources: Vec<Resource>,
+    pub links: Vec<Link>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Level {
+    /// There is a `certain` or `likely` finding that nobody accepted.
+    Damage,
+    /// None was found, but something is partial or not judged.
+    Incomplete,
+    #[default]
+    NoneFound,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Verdict {
+    pub level: Level,
+    /// What the plan says of itself.
+    pub announced: String,
+    /// What it does not say.
+    pub hidden: String,
+    /// Data and addresses that are lost.
+    pub losses: Vec<String>,
+    /// What could not be seen or judged.
+    pub caveats: Vec<String>,
+    pub checked: String,
+    pub counts: Counts,
+}
+
+/// The kinds count `certain` and `likely` findings that nobody accepted.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Counts {
+    pub orphaned: usize,
+    pub stripped: usize,
+    pub blocked: usize,
+    pub possible: usize,
+    pub accepted: usize,
+}
+
+impl Counts {
+    pub fn of(&self, kind: Kind) -> usize {
+        match kind {
+            Kind::Orphaned => self.orphaned,
+            Kind::Stripped => self.stripped,
+            Kind::Blocked => self.blocked,
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Plan {
+    pub label: String,
+    pub is_state: bool,
+    /// "Terraform 1.15.5".
+    pub tool: String,
+    pub resources: usize,
+    pub changes: usize,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Finding {
+    pub kind: Kind,
+    pub confidence: Confidence,
+    /// The change to blame.
+    pub parent: String,
+    /// The resources between the parent and the child; of a very long chain, the last ones.
+    pub via: Vec<String>,
+    pub child: String,
+    pub parent_plan: String,
+    pub child_plan: String,
+    pub group: usize,
+    /// The child.
+    pub resource: Id,
+    /// The resource that the child is linked to: the parent, or the last of `via`.
+    pub holder: Id,
+    /// The attribute that links them.
+    pub attribute: String,
+    pub evidence: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
+    /// The reason that a rules file gives for accepting it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub accepted: Option<String>,
+}
+
+impl Finding {
+    /// Whether it counts in the verdict.
+    pub fn is_claim(&self) -> bool {
+        self.accepted.is_none() && self.confidence != Confidence::Possible
+    }
+}
+
+/// The findings of one kind that one change causes. Worst first.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Group {
+    pub kind: Kind,
+    /// That of its surest finding.
+    pub confidence: Confidence,
+    pub accepted: bool,
+    /// The parent.
+    pub resource: Id,
+    pub title: String,
+    pub explanation: String,
+    pub findings: Vec<usize>,
+    /// For a block: what a failed apply leaves behind.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub left_behind: Option<String>,
+    /// For a block: the order that gets through.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub steps: Vec<String>,
+    pub fixes: Vec<Fix>,
+    /// Later groups that have the same addresses in other plans.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub repeats: Vec<usize>,
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub is_repeat: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Replacement {
+    pub address: String,
+    pub resource: Id,
+    pub forced_by: Vec<Vec<Step>>,
+    pub reason: String,
+    pub forces: Vec<Force>,
+    /// Attributes that differ without forcing it.
+    pub other_differences: Vec<String>,
+    /// Where the new value comes from, back to the first cause.
+    pub origins: Vec<String>,
+    /// Those that avoid it.
+    pub fixes: Vec<Fix>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Force {
+    pub path: String,
+    pub before: String,
+    pub after: String,
+    pub missing_from_configuration: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct NotJudged {
+    pub address: String,
+    pub resource: Id,
+    pub reason: String,
+    pub dependants: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PartialReason {
+    Errored,
+    Targeted,
+    RefreshOnly,
+    Deferred,
+    Trimmed,
+    UnknownAction,
+    StateOnly,
+    /// A file beside the others could not be read.
+    Unreadable,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Partial {
+    pub plan: String,
+    pub reason: PartialReason,
+    pub message: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum NoteKind {
+    /// A repair that the next apply will undo.
+    Alternates,
+    Repair,
+    Unowned,
+    Moved,
+    Assumption,
+    Input,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Note {
+    pub kind: NoteKind,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub resource: Option<Id>,
+    pub message: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub fixes: Vec<Fix>,
+}
+
+/// What replacing a resource that the plan keeps would do.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Fragile {
+    pub resource: Id,
+    pub orphaned: usize,
+    pub blocked: usize,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Resource {
+    pub address: String,
+    pub plan: usize,
+    pub action: Action,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub deposed: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub moved_from: Option<String>,
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub imported: bool,
+    /// The attributes that an update changes, or that force a replacement.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub changed: Vec<String>,
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub tags_only: bool,
+}
+
+impl Resource {
+    pub fn module(&self) -> &str {
+        address::split_module(&self.address).0
+    }
+
+    /// Its type (with `data.` for a data source), and its name with the instance key.
+    pub fn type_and_name(&self) -> (&str, &str) {
+        let local = address::split_module(&self.address).1;
+        let mode = ["data.", "ephemeral."].iter().find(|mode| local.starts_with(*mode)).map_or(0, |mode| mode.len());
+        local[mode..].find('.').map_or(("", local), |dot| (&local[..mode + dot], &local[mode + dot + 1..]))
+    }
+
+    /// Whether the plan lists it as anything but unchanged.
+    pub fn is_touched(&self) -> bool {
+        self.action.changes() || self.moved_from.is_some() || self.imported
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Link {
+    pub parent: Id,
+    pub child: Id,
+    pub attribute: String,
+    /// What the first matching rule says; missing for an inferred link.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub effect: Option<Effect>,
+}

@@ -1,0 +1,28 @@
+//! Opens a report that was stored earlier.
+
+use super::Report;
+use crate::input::Problem;
+use crate::input::documents::Document;
+
+/// Everything after this indexes the report's lists without further checks.
+pub fn open(document: &Document) -> Result<Report, Problem> {
+    document.check_format()?;
+    let report: Report = document.whole()?;
+    let mut resources = (report.what_if.iter().copied())
+        .chain(report.findings.iter().flat_map(|finding| [finding.resource, finding.holder]))
+        .chain(report.groups.iter().map(|group| group.resource))
+        .chain(report.replacements.iter().map(|entry| entry.resource))
+        .chain(report.not_judged.iter().map(|entry| entry.resource))
+        .chain(report.notes.iter().filter_map(|note| note.resource))
+        .chain(report.fragile.iter().map(|entry| entry.resource))
+        .chain(report.links.iter().flat_map(|link| [link.parent, link.child]));
+    let mut groups = report.findings.iter().map(|finding| &finding.group).chain(report.groups.iter().flat_map(|group| &group.repeats));
+    let lists_own_findings = |(number, group): (usize, &super::Group)| {
+        group.findings.is_sorted_by(|a, b| a < b) && group.findings.iter().all(|&at| report.findings.get(at).is_some_and(|f| f.group == number))
+    };
+    let is_whole = resources.all(|id| id < report.resources.len())
+        && groups.all(|&group| group < report.groups.len())
+        && report.groups.iter().enumerate().all(lists_own_findings)
+        && report.resources.iter().all(|resource| resource.plan < report.plans.len());
+    if is_whole { Ok(report) } else { Err(Problem::BrokenReport) }
+}

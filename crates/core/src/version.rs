@@ -1,0 +1,116 @@
+//! Provider versions and Terraform's constraints on them, which are not semver's (`~>`, no caret default).
+
+use std::fmt;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Version([u32; 3]);
+
+impl Version {
+    const LOWEST: Self = Self([0; 3]);
+    const HIGHEST: Self = Self([u32::MAX; 3]);
+
+    /// The version, and how many of its parts were written.
+    fn parse(text: &str) -> Option<(Self, usize)> {
+        let release = text.trim().trim_start_matches('v').split(['-', '+']).next()?;
+        let mut parts = [0; 3];
+        let mut written = 0;
+        for part in release.split('.') {
+            *parts.get_mut(written)? = part.parse().ok()?;
+            written += 1;
+        }
+        Some((Self(parts), written))
+    }
+
+    fn bump(mut self, part: usize) -> Self {
+        self.0[part] = self.0[part].saturating_add(1);
+        self.0[part + 1..].fill(0);
+        self
+    }
+}
+
+impl fmt::Display for Version {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}.{}.{}", self.0[0], self.0[1], self.0[2])
+    }
+}
+
+/// The versions from `from` up to, but without, `below`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Range {
+    from: Version,
+    below: Version,
+}
+
+impl Range {
+    pub const ANY: Self = Self { from: Version::LOWEST, below: Version::HIGHEST };
+
+    /// Reads a constraint such as `~> 2.20, < 3`.
+    pub fn parse(constraint: &str) -> Option<Self> {
+        constraint.split(',').try_fold(Self::ANY, |range, clause| {
+            let digits = clause.find(|c: char| c.is_ascii_digit() || c == 'v')?;
+            let (version, written) = Version::parse(&clause[digits..])?;
+            let (from, below) = match clause[..digits].trim() {
+                "" | "=" => (version, version.bump(2)),
+                ">=" => (version, Version::HIGHEST),
+                ">" => (version.bump(2), Version::HIGHEST),
+                "<" => (Version::LOWEST, version),
+                "<=" => (Version::LOWEST, version.bump(2)),
+                "~>" => (version, version.bump(written.saturating_sub(2))),
+                "!=" => (Version::LOWEST, Version::HIGHEST),
+                _ => return None,
+            };
+            Some(range.intersect(Self { from, below }))
+        })
+    }
+
+    pub fn intersect(self, other: Self) -> Self {
+        Self { from: self.from.max(other.from), below: self.below.min(other.below) }
+    }
+
+    pub fn overlaps(self, other: Self) -> bool {
+        let both = self.intersect(other);
+        both.from < both.below
+    }
+
+    pub fn covers(self, other: Self) -> bool {
+        self.from <= other.from && other.below <= self.below
+    }
+
+    pub fn covers_newest_of(self, other: Self) -> bool {
+        self.from < other.below && other.below <= self.below
+    }
+
+    /// The first version after the range.
+    pub fn end(self) -> Option<Version> {
+        (self.below != Version::HIGHEST).then_some(self.below)
+    }
+}
+
+impl fmt::Display for Range {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match (self.from == Version::LOWEST, self.end()) {
+            (true, None) => f.write_str("of any version"),
+            (true, Some(end)) => write!(f, "before {end}"),
+            (false, None) => write!(f, "{} or later", self.from),
+            (false, Some(end)) => write!(f, "from {} and before {end}", self.from),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Range;
+
+    fn range(text: &str) -> Range {
+        Range::parse(text).unwrap()
+    }
+
+    #[test]
+    fn the_pessimistic_operator_frees_only_the_last_part() {
+        assert!(range("<2.23").covers(range("~> 2.20.0")));
+        assert!(!range("<2.23").covers(range("~> 2.20")));
+        assert!(range("<2.23").overlaps(range("~> 2.20")));
+        assert!(!range("<2.23").overlaps(range(">= 2.0, > 2.22.9, 2.23.0")));
+        assert_eq!(Range::parse("about 2"), None);
+    }
+}
