@@ -53,21 +53,32 @@ impl<'a> Analysis<'a> {
     ) -> Result<Self, Vec<InputError>> {
         let plan::Loaded { estate, reports, mut errors, skipped } = plan::load(inputs);
         let data = estate.workspaces.iter().flat_map(|workspace| &workspace.data_sources);
-        let prefixes: foldhash::HashSet<&str> = estate.resources.iter().chain(data).map(|resource| resource.prefix()).collect();
+        let prefixes: foldhash::HashSet<&str> =
+            estate.resources.iter().chain(data).map(|resource| resource.prefix()).collect();
         let (catalog, mistakes) = load(&|prefix| prefixes.contains(prefix));
         errors.extend(mistakes);
         if let ([(file, document)], true) = (reports.as_slice(), estate.workspaces.is_empty()) {
             let report = report::open(document).map_err(|problem| vec![file.error(problem)])?;
-            return Ok(Self { catalog, source: None, intake: Intake { errors, skipped }, report, has_links: true, has_fragile: true });
+            return Ok(Self {
+                catalog,
+                source: None,
+                intake: Intake { errors, skipped },
+                report,
+                has_links: true,
+                has_fragile: true,
+            });
         }
         errors.extend(reports.iter().map(|(file, _)| file.error(Problem::ReportAmongOthers)));
         if estate.workspaces.is_empty() {
-            errors.extend(errors.is_empty().then(|| InputError { file: "input".to_owned(), problem: Problem::NoPlanFound }));
+            errors.extend(
+                errors.is_empty().then(|| InputError { file: "input".to_owned(), problem: Problem::NoPlanFound }),
+            );
             return Err(errors);
         }
         let types = Types::new(&estate, &catalog);
         let graph = Graph::new(&estate, &catalog, &types);
-        let mut source = Source { redactor: Redactor::new(&estate, &catalog), estate, types, graph, is_fully_linked: false };
+        let mut source =
+            Source { redactor: Redactor::new(&estate, &catalog), estate, types, graph, is_fully_linked: false };
         let intake = Intake { errors, skipped };
         let outcome = source.assess_plan(&catalog);
         let report = Writer::new(&source.context(&catalog), &source.redactor).write(&outcome, &[], &intake);
@@ -112,7 +123,9 @@ impl<'a> Analysis<'a> {
         let mut asked = asked.to_vec();
         asked.sort_unstable();
         asked.dedup();
-        asked.retain(|&id| source.estate.resources.get(id).is_some_and(|resource| resource.managed && resource.exists()));
+        asked.retain(|&id| {
+            source.estate.resources.get(id).is_some_and(|resource| resource.managed && resource.exists())
+        });
         source.link_fully(&self.catalog);
         let context = source.context(&self.catalog);
         let report = Writer::new(&context, &source.redactor).write(&context.assess(&asked), &asked, &self.intake);
@@ -127,9 +140,12 @@ impl<'a> Analysis<'a> {
         let candidates = (0..estate.workspaces.len()).flat_map(|workspace| estate.starting_with(workspace, address));
         let is_meant = |id: &Id| {
             let resource = &estate.resources[*id];
-            resource.managed && resource.deposed.is_none() && (resource.address == address || resource.address[address.len()..] == *resource.key())
+            resource.managed
+                && resource.deposed.is_none()
+                && (resource.address == address || resource.address[address.len()..] == *resource.key())
         };
-        let (existing, planned): (Vec<Id>, Vec<Id>) = candidates.filter(is_meant).partition(|&id| estate.resources[id].exists());
+        let (existing, planned): (Vec<Id>, Vec<Id>) =
+            candidates.filter(is_meant).partition(|&id| estate.resources[id].exists());
         if !existing.is_empty() {
             return Ok(existing);
         }
@@ -139,8 +155,10 @@ impl<'a> Analysis<'a> {
         }
         // Shells eat quotes, and people leave out modules.
         let block = plan::address::block(plan::address::split_module(&address).1);
-        let near: Vec<String> = estate.resources.iter().filter(|r| r.local_block() == block).map(|r| format!("`{}`", r.address)).collect();
-        let hint = if near.is_empty() { String::new() } else { format!(" There is {}.", short_list(near.into_iter(), 3)) };
+        let near: Vec<String> =
+            estate.resources.iter().filter(|r| r.local_block() == block).map(|r| format!("`{}`", r.address)).collect();
+        let hint =
+            if near.is_empty() { String::new() } else { format!(" There is {}.", short_list(near.into_iter(), 3)) };
         Err(WhatIfError::NotFound { address, hint })
     }
 
@@ -166,12 +184,18 @@ impl<'a> Source<'a> {
     fn assess_plan(&mut self, catalog: &Catalog) -> Outcome {
         const ROUNDS: usize = 3;
         let resources = &self.estate.resources;
-        let mut is_linked: Vec<bool> = resources.iter().map(|resource| resource.action.changes() && resource.exists()).collect();
+        let mut is_linked: Vec<bool> =
+            resources.iter().map(|resource| resource.action.changes() && resource.exists()).collect();
         let changed: Vec<Id> = (0..resources.len()).filter(|&id| is_linked[id]).collect();
         self.graph.infer(&self.estate, catalog, &self.types, &changed);
         let mut outcome = self.context(catalog).assess(&[]);
         for round in 0..=ROUNDS {
-            let mut harmed: Vec<Id> = outcome.harms.iter().map(|harm| harm.child).filter(|&id| !std::mem::replace(&mut is_linked[id], true)).collect();
+            let mut harmed: Vec<Id> = outcome
+                .harms
+                .iter()
+                .map(|harm| harm.child)
+                .filter(|&id| !std::mem::replace(&mut is_linked[id], true))
+                .collect();
             harmed.sort_unstable();
             let size = self.graph.size();
             if round == ROUNDS {

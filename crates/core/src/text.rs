@@ -63,7 +63,9 @@ pub fn list<S: AsRef<str>>(items: &[S]) -> String {
     match items {
         [] => String::new(),
         [only] => only.as_ref().to_owned(),
-        [rest @ .., last] => format!("{} and {}", rest.iter().map(S::as_ref).collect::<Vec<_>>().join(", "), last.as_ref()),
+        [rest @ .., last] => {
+            format!("{} and {}", rest.iter().map(S::as_ref).collect::<Vec<_>>().join(", "), last.as_ref())
+        }
     }
 }
 
@@ -87,7 +89,8 @@ pub fn cut_end(text: &str, most: usize) -> String {
 
 /// The short word for a resource of this type: `azurerm_traffic_manager_profile` is a profile.
 pub fn noun(type_name: &str) -> &str {
-    let is_version = |word: &str| word.strip_prefix('v').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    let is_version =
+        |word: &str| word.strip_prefix('v').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
     type_name.rsplit('_').find(|word| !word.is_empty() && !is_version(word)).unwrap_or("resource")
 }
 

@@ -85,11 +85,17 @@ impl Condition {
             ("updates", _) => TypePattern::deserialize(value).map(Condition::Updates).map_err(message),
             ("version", _) => {
                 let range = value.as_str().and_then(Range::parse);
-                range.map(Condition::Version).ok_or_else(|| "expected a version constraint such as \"<2.23\"".to_owned())
+                range
+                    .map(Condition::Version)
+                    .ok_or_else(|| "expected a version constraint such as \"<2.23\"".to_owned())
             }
-            (_, Some(("parent", path))) => Ok(Condition::Parent(path.to_owned().try_into()?, Expected::try_from(value)?)),
+            (_, Some(("parent", path))) => {
+                Ok(Condition::Parent(path.to_owned().try_into()?, Expected::try_from(value)?))
+            }
             (_, Some(("child", path))) => Ok(Condition::Child(path.to_owned().try_into()?, Expected::try_from(value)?)),
-            (_, Some(("provider", path))) => Ok(Condition::Provider(path.to_owned().try_into()?, Expected::try_from(value)?)),
+            (_, Some(("provider", path))) => {
+                Ok(Condition::Provider(path.to_owned().try_into()?, Expected::try_from(value)?))
+            }
             _ => Err(format!(
                 "unknown condition `{key}`; expected \"parent.PATH\", \"child.PATH\" or \"provider.PATH\" in quotes, \
                  or changed, configured, has, version or updates"
@@ -101,7 +107,8 @@ impl Condition {
     pub fn describe(&self) -> String {
         let either = |paths: &[Path]| paths.iter().map(|path| format!("`{path}`")).collect::<Vec<_>>().join(" or ");
         let is = |whose: &str, path: &Path, expected: &Expected| {
-            let values: Vec<&str> = expected.0.iter().map(|glob| if glob.as_str() == "*" { "set" } else { glob.as_str() }).collect();
+            let values: Vec<&str> =
+                expected.0.iter().map(|glob| if glob.as_str() == "*" { "set" } else { glob.as_str() }).collect();
             format!("the {whose}'s `{path}` is {}", values.join(" or "))
         };
         match self {

@@ -69,7 +69,13 @@ fn behaviour(rule: &Rule) -> String {
 }
 
 fn summary(rule: &Rule, types: Vec<String>) -> RuleSummary {
-    RuleSummary { types, behaviour: behaviour(rule), why: rule.why.clone(), source: rule.source.clone(), file: rule.file.clone() }
+    RuleSummary {
+        types,
+        behaviour: behaviour(rule),
+        why: rule.why.clone(),
+        source: rule.source.clone(),
+        file: rule.file.clone(),
+    }
 }
 
 impl Catalog {
@@ -77,10 +83,13 @@ impl Catalog {
         let names = self.names_of(type_name);
         let mut facts = Vec::new();
         for entry in self.types.iter().filter(|entry| entry.name.matches(&names)) {
-            facts.extend(entry.holds.iter().map(|noun| format!("Holds data: destroying it is announced as losing a {noun}.")));
+            facts.extend(
+                entry.holds.iter().map(|noun| format!("Holds data: destroying it is announced as losing a {noun}.")),
+            );
             facts.extend(entry.address.iter().map(|noun| format!("A replaced {noun} gets a new address.")));
             facts.extend(entry.hosts.iter().map(|types| format!("Can host {}.", list(&types.written()))));
             facts.extend(entry.unique_name.then(|| "Its name is unique across accounts.".to_owned()));
+            facts.extend(entry.source.iter().map(|source| format!("Source: {source}")));
         }
         // A rule about every type says nothing about this one.
         let rules = || self.rules.iter().filter(|rule| !(rule.fallback && rule.link.is_empty()));
@@ -88,7 +97,10 @@ impl Catalog {
             name: type_name.to_owned(),
             facts,
             as_parent: rules().filter(|r| r.parent.matches(&names)).map(|r| summary(r, r.child.written())).collect(),
-            as_child: rules().filter(|r| r.child.may_match_child(&names)).map(|r| summary(r, r.parent.written())).collect(),
+            as_child: rules()
+                .filter(|r| r.child.may_match_child(&names))
+                .map(|r| summary(r, r.parent.written()))
+                .collect(),
         }
     }
 

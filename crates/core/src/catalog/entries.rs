@@ -49,7 +49,8 @@ pub struct Provider {
 impl Provider {
     /// Appends the value in the form in which links are compared.
     pub fn push_normal(&self, mut text: &str, out: &mut String) {
-        if let Some(segment) = self.url_from.as_ref().filter(|_| text.starts_with("https://") || text.starts_with("//")) {
+        if let Some(segment) = self.url_from.as_ref().filter(|_| text.starts_with("https://") || text.starts_with("//"))
+        {
             text = text.find(segment.as_str()).map_or(text, |at| &text[at..]);
         }
         let start = out.len();

@@ -74,7 +74,9 @@ impl Catalog {
     /// Adds files after those already read. A file with a mistake adds nothing.
     pub fn add_all<'t>(&mut self, files: impl IntoIterator<Item = (&'t str, &'t str)>) -> Vec<InputError> {
         let known = self.rules.len();
-        let failed = |(name, text): (&str, &str)| Some(InputError { file: name.to_owned(), problem: self.add(name, text).err()? });
+        let failed = |(name, text): (&str, &str)| {
+            Some(InputError { file: name.to_owned(), problem: self.add(name, text).err()? })
+        };
         let errors = files.into_iter().filter_map(failed).collect();
         self.rules[known..].sort_by_key(|rule| rule.fallback);
         errors
@@ -92,7 +94,10 @@ impl Catalog {
             && version.get_ref().as_str() != Some("1")
             && version.get_ref().as_integer() != Some(1)
         {
-            return Err(mistake(version.span().start, "expected format_version = \"1\", the newest that this release reads"));
+            return Err(mistake(
+                version.span().start,
+                "expected format_version = \"1\", the newest that this release reads",
+            ));
         }
         let file: RulesFile = toml::from_str(text).map_err(located)?;
         let rules = file.rule.iter().map(|rule| (rule.span(), rule.get_ref().mistake()));

@@ -95,7 +95,9 @@ impl TryFrom<OneOrMany<String>> for TypePattern {
                 _ => (&mut all.included, pattern.as_str()),
             };
             if glob.is_empty() || !glob.chars().all(|c| c.is_ascii_alphanumeric() || "_-*".contains(c)) {
-                return Err(format!("`{pattern}` is not a resource type; expected a name such as `aws_s3_bucket`, or a glob"));
+                return Err(format!(
+                    "`{pattern}` is not a resource type; expected a name such as `aws_s3_bucket`, or a glob"
+                ));
             }
             list.push(glob.to_owned().into());
         }
@@ -118,19 +120,24 @@ impl TypePattern {
 
     pub fn matches_child(&self, names: &[String], parent_names: &[String]) -> bool {
         let extends = |glob: &Glob| {
-            names.iter().any(|name| parent_names.iter().filter_map(|parent| name.strip_prefix(parent)).any(|rest| glob.matches(rest)))
+            names.iter().any(|name| {
+                parent_names.iter().filter_map(|parent| name.strip_prefix(parent)).any(|rest| glob.matches(rest))
+            })
         };
         (any(&self.included, names) || self.extensions.iter().any(extends)) && !any(&self.excluded, names)
     }
 
     /// Whether it matches under some parent.
     pub fn may_match_child(&self, names: &[String]) -> bool {
-        let ends_so = |glob: &Glob| names.iter().any(|name| name.char_indices().skip(1).any(|(at, _)| glob.matches(&name[at..])));
+        let ends_so =
+            |glob: &Glob| names.iter().any(|name| name.char_indices().skip(1).any(|(at, _)| glob.matches(&name[at..])));
         (any(&self.included, names) || self.extensions.iter().any(ends_so)) && !any(&self.excluded, names)
     }
 
     pub fn written(&self) -> Vec<String> {
-        let with = |start: &'static str, globs: &[Glob]| globs.iter().map(|g| format!("{start}{}", g.as_str())).collect::<Vec<_>>();
+        let with = |start: &'static str, globs: &[Glob]| {
+            globs.iter().map(|g| format!("{start}{}", g.as_str())).collect::<Vec<_>>()
+        };
         [with("", &self.included), with(PARENT, &self.extensions), with("!", &self.excluded)].concat()
     }
 }

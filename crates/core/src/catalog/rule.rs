@@ -177,13 +177,18 @@ impl Rule {
 
     /// The versions that it is limited to.
     pub fn versions(&self) -> Option<Range> {
-        self.when.0.iter().find_map(|condition| if let Condition::Version(range) = condition { Some(*range) } else { None })
+        self.when
+            .0
+            .iter()
+            .find_map(|condition| if let Condition::Version(range) = condition { Some(*range) } else { None })
     }
 
     /// The link's entries that name the parent, as opposed to those that only narrow it down.
     pub fn naming_entries(&self) -> impl Iterator<Item = (&Selector, &[Template])> {
         let entries = self.link.iter().map(|(selector, templates)| (selector, templates.0.as_slice()));
-        entries.filter(|(selector, templates)| !selector.is_optional() && templates.iter().any(|t| t.paths().next().is_some()))
+        entries.filter(|(selector, templates)| {
+            !selector.is_optional() && templates.iter().any(|t| t.paths().next().is_some())
+        })
     }
 
     /// What is wrong with it beyond its syntax.

@@ -18,13 +18,16 @@ impl TryFrom<String> for Path {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        let mistake = || format!("`{text}` is not a path; expected attribute names joined by dots, such as `metadata.name`");
+        let mistake =
+            || format!("`{text}` is not a path; expected attribute names joined by dots, such as `metadata.name`");
         let mut steps = Vec::new();
         let mut rest = text.as_str();
         loop {
             let (step, tail) = match rest.strip_prefix('[') {
                 Some(inner) => inner.split_once(']').ok_or_else(mistake)?,
-                None => rest.split_at(rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_' && c != '-').unwrap_or(rest.len())),
+                None => rest.split_at(
+                    rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_' && c != '-').unwrap_or(rest.len()),
+                ),
             };
             if step.is_empty() || step.bytes().all(|byte| byte.is_ascii_digit()) {
                 return Err(mistake());
@@ -64,7 +67,9 @@ impl Filter {
             ("lower", "") => Ok(Filter::Lower),
             ("before", mark) if !mark.is_empty() => Ok(Filter::Before(mark.to_owned())),
             ("after", mark) if !mark.is_empty() => Ok(Filter::After(mark.to_owned())),
-            ("field", number) => number.parse().map(Filter::Field).map_err(|_| "expected a number after `field:`".to_owned()),
+            ("field", number) => {
+                number.parse().map(Filter::Field).map_err(|_| "expected a number after `field:`".to_owned())
+            }
             ("upto", path) => Path::try_from(path.to_owned()).map(Filter::Upto),
             ("or", default) if text.contains(':') => Ok(Filter::Or(default.to_owned())),
             _ => Err(format!(
@@ -76,7 +81,9 @@ impl Filter {
     /// The part of the text that a cutting filter leaves.
     fn cut<'t>(&self, text: &'t str, object: &Value) -> Option<&'t str> {
         // Clouds are careless about the case of the fixed parts of an id.
-        let find = |mark: &str| text.as_bytes().windows(mark.len()).position(|part| part.eq_ignore_ascii_case(mark.as_bytes()));
+        let find = |mark: &str| {
+            text.as_bytes().windows(mark.len()).position(|part| part.eq_ignore_ascii_case(mark.as_bytes()))
+        };
         match self {
             Filter::Last => text.trim_end_matches('/').rsplit('/').next(),
             Filter::Before(mark) => text.get(..find(mark).unwrap_or(text.len())),
@@ -97,7 +104,9 @@ impl Filter {
             Filter::Or(default) if texts.is_empty() => texts.push(Cow::Owned(default.clone())),
             Filter::Or(_) => {}
             Filter::Lower => texts.iter_mut().for_each(|text| *text = Cow::Owned(text.to_lowercase())),
-            Filter::Words => return texts.iter().flat_map(|text| words(text)).map(|word| Cow::Owned(word.to_owned())).collect(),
+            Filter::Words => {
+                return texts.iter().flat_map(|text| words(text)).map(|word| Cow::Owned(word.to_owned())).collect();
+            }
             _ => {
                 let cut = |text: Cow<'v, str>| match text {
                     Cow::Borrowed(text) => self.cut(text, object).map(Cow::Borrowed),
@@ -172,7 +181,8 @@ impl TryFrom<String> for Template {
         let mut parts = Vec::new();
         while !rest.is_empty() {
             if let Some(inner) = rest.strip_prefix('{') {
-                let (selector, tail) = inner.split_once('}').ok_or_else(|| format!("expected a closing `}}` in `{text}`"))?;
+                let (selector, tail) =
+                    inner.split_once('}').ok_or_else(|| format!("expected a closing `}}` in `{text}`"))?;
                 parts.push(Part::Value(selector.to_owned().try_into()?));
                 rest = tail;
             } else {
@@ -199,7 +209,8 @@ impl Template {
                 Part::Text(text) => Texts::from_iter([Cow::Borrowed(text.as_str())]),
                 Part::Value(selector) => selector.select(object),
             };
-            let joined = starts.iter().flat_map(|start| ends.iter().map(move |end| Cow::Owned(format!("{start}{end}"))));
+            let joined =
+                starts.iter().flat_map(|start| ends.iter().map(move |end| Cow::Owned(format!("{start}{end}"))));
             joined.take(MAX_COMBINATIONS).collect()
         })
     }
@@ -220,7 +231,10 @@ mod tests {
 
     #[test]
     fn templates_pass_through_lists_and_filters() {
-        assert_eq!(fill("service/{cluster|last}/{name}", r#"{"cluster":"arn:cluster/shop","name":"api"}"#), ["service/shop/api"]);
+        assert_eq!(
+            fill("service/{cluster|last}/{name}", r#"{"cluster":"arn:cluster/shop","name":"api"}"#),
+            ["service/shop/api"]
+        );
         assert_eq!(fill("{a.b}", r#"{"a":[{"b":"x"},{"b":""},{"b":["y",7]}]}"#), ["x", "y", "7"]);
         assert_eq!(fill("{m[a.b/c]}", r#"{"m":{"a.b/c":"x"}}"#), ["x"]);
         assert_eq!(fill("{id|upto:role|last}", r#"{"id":"t/orders/roles/x/user:a","role":"roles/x"}"#), ["orders"]);

@@ -17,7 +17,8 @@ pub struct Usage {
 }
 
 fn sides(rule: &Rule) -> (Vec<&Path>, Vec<&Path>) {
-    let mut parent: Vec<&Path> = rule.link.values().flat_map(|templates| &templates.0).flat_map(|t| t.paths()).collect();
+    let mut parent: Vec<&Path> =
+        rule.link.values().flat_map(|templates| &templates.0).flat_map(|t| t.paths()).collect();
     let mut child: Vec<&Path> = rule.link.keys().map(|selector| &selector.path).collect();
     parent.extend(rule.inline.iter().flat_map(Inline::paths));
     if let Some(Inline::Keyed(fields)) = &rule.inline {
@@ -40,7 +41,12 @@ impl Catalog {
         let mut add = |file: &str, types: &TypePattern, attributes: Vec<Vec<String>>, shared: bool| {
             let patterns: Vec<String> = types.included.iter().map(|glob| glob.as_str().to_owned()).collect();
             let siblings = if shared { patterns.clone() } else { Vec::new() };
-            let usage = |pattern| Usage { file: file.to_owned(), pattern, attributes: attributes.clone(), siblings: siblings.clone() };
+            let usage = |pattern| Usage {
+                file: file.to_owned(),
+                pattern,
+                attributes: attributes.clone(),
+                siblings: siblings.clone(),
+            };
             all.extend(patterns.into_iter().map(usage));
         };
         let steps = |paths: Vec<&Path>| paths.into_iter().map(|path| path.0.clone()).collect();
@@ -63,7 +69,8 @@ impl Catalog {
 
     /// The files of rules that lack a `why` or an https `source`.
     pub fn uncited(&self) -> Vec<&str> {
-        let is_cited = |rule: &Rule| rule.why.is_some() && rule.source.as_ref().is_some_and(|url| url.starts_with("https://"));
+        let is_cited =
+            |rule: &Rule| rule.why.is_some() && rule.source.as_ref().is_some_and(|url| url.starts_with("https://"));
         self.rules.iter().filter(|rule| !is_cited(rule)).map(|rule| rule.file.as_str()).collect()
     }
 }

@@ -95,7 +95,9 @@ impl<'c, 'a> Fixer<'_, 'c, 'a> {
         fix.hcl = Some(hcl);
         if let Some((module, call)) = self.context.estate.config_of(resource).foreign_call(resource) {
             let source = self.module_source(call.get("source").as_str().unwrap_or_default());
-            fix.catch += &format!(" This code is in `{module}`, which comes from `{source}`: it takes a change there, or a fork.");
+            fix.catch += &format!(
+                " This code is in `{module}`, which comes from `{source}`: it takes a change there, or a fork."
+            );
             fix.module_source = Some(source);
         }
         fix
@@ -104,7 +106,9 @@ impl<'c, 'a> Fixer<'_, 'c, 'a> {
     /// A git or https source may carry a login, or a key in its query.
     fn module_source(&self, source: &str) -> String {
         let source = source.split('?').next().unwrap_or(source);
-        let without_login = source.split_once("://").and_then(|(scheme, rest)| Some(format!("{scheme}://{}", rest.rsplit_once('@')?.1)));
+        let without_login = source
+            .split_once("://")
+            .and_then(|(scheme, rest)| Some(format!("{scheme}://{}", rest.rsplit_once('@')?.1)));
         self.redactor.text(without_login.as_deref().unwrap_or(source))
     }
 
@@ -112,6 +116,10 @@ impl<'c, 'a> Fixer<'_, 'c, 'a> {
     fn command(&self, fix: Fix, resource: &Resource, subcommand: &str, arguments: &[String]) -> Fix {
         let tool = if self.context.estate.workspace_of(resource).is_opentofu { "tofu" } else { "terraform" };
         let start = format!("{tool} {subcommand}");
-        Fix { shell: Some(shell::posix(&start, arguments)), powershell: Some(shell::powershell(&start, arguments)), ..fix }
+        Fix {
+            shell: Some(shell::posix(&start, arguments)),
+            powershell: Some(shell::powershell(&start, arguments)),
+            ..fix
+        }
     }
 }

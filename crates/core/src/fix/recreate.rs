@@ -34,7 +34,11 @@ impl Fixer<'_, '_, '_> {
     /// A child that is only cut off and can be pointed back in place must not be destroyed for it.
     pub(super) fn can_recreate(&self, harm: &Harm) -> bool {
         let is_gone = self.context.rule_of(harm).is_some_and(|rule| rule.effect == Effect::Deletes);
-        let replaces = self.context.graph.between(harm.holder, harm.child).is_some_and(|edge| self.context.link_replaces_child(edge));
+        let replaces = self
+            .context
+            .graph
+            .between(harm.holder, harm.child)
+            .is_some_and(|edge| self.context.link_replaces_child(edge));
         self.resource(harm.child).workspace == self.resource(harm.parent).workspace && (is_gone || replaces)
     }
 
@@ -50,8 +54,15 @@ impl Fixer<'_, '_, '_> {
         let needs_flag = !resource.action.replaces() || resource.reason.as_deref() == Some("replace_by_request");
         let addresses = needs_flag.then_some(parent).into_iter().chain(harms.iter().map(|harm| harm.child));
         let flags: Vec<String> = addresses.map(|id| format!("-replace={}", self.resource(id).address)).collect();
-        let title = format!("Replace {} in the same apply", if harms.len() == 1 { "the child".to_owned() } else { format!("the {} children", harms.len()) });
-        let fix = Fix::new(Stage::ThisApply, title, format!("It holds for this apply only; keep the other flags that you planned with. {catch}"));
+        let title = format!(
+            "Replace {} in the same apply",
+            if harms.len() == 1 { "the child".to_owned() } else { format!("the {} children", harms.len()) }
+        );
+        let fix = Fix::new(
+            Stage::ThisApply,
+            title,
+            format!("It holds for this apply only; keep the other flags that you planned with. {catch}"),
+        );
         (!harms.is_empty()).then(|| self.command(fix, resource, "apply", &flags))
     }
 
@@ -63,8 +74,12 @@ impl Fixer<'_, '_, '_> {
         }
         let fix = |(workspace, children): (usize, Vec<&Resource>)| {
             let title = match &self.context.estate.workspaces[workspace] {
-                other if workspace != parent.workspace => format!("Straight afterwards, plan and apply the workspace of `{}`", other.file),
-                _ if children.iter().any(|child| child.action == Action::Unplanned) => "Straight afterwards, apply again without `-target`".to_owned(),
+                other if workspace != parent.workspace => {
+                    format!("Straight afterwards, plan and apply the workspace of `{}`", other.file)
+                }
+                _ if children.iter().any(|child| child.action == Action::Unplanned) => {
+                    "Straight afterwards, apply again without `-target`".to_owned()
+                }
                 _ => "Straight afterwards, plan and apply again".to_owned(),
             };
             let catch = format!("Until then, you are without {}. {NO_CONTENTS}", count(children.len(), "resource"));
@@ -82,7 +97,10 @@ impl Fixer<'_, '_, '_> {
         let mut fixes: Vec<Fix> = Vec::new();
         for fix in blocks.into_values().filter_map(|harm| self.binding(harm, catch)) {
             let is_full = fixes.len() == MAX_EDITS;
-            match fixes.iter_mut().find(|known| (&known.hcl, &known.title, &known.catch) == (&fix.hcl, &fix.title, &fix.catch)) {
+            match fixes
+                .iter_mut()
+                .find(|known| (&known.hcl, &known.title, &known.catch) == (&fix.hcl, &fix.title, &fix.catch))
+            {
                 Some(known) if known.place.last() != fix.place.last() => known.place.extend(fix.place),
                 None if !is_full => fixes.push(fix),
                 _ => {}
@@ -108,42 +126,68 @@ impl Fixer<'_, '_, '_> {
         let reference = format!("{}.id", holder.local_address());
         if let Some(path) = paths.iter().find(takes_id).filter(|_| self.context.link_replaces_child(edge)) {
             let title = format!("Hand the parent's `id`, not its name, to `{}` of `{}`", path[0], child.block());
-            let catch = format!("Use it in the output, local or module argument that carries the name now; the value is the same. {catch}");
+            let catch = format!(
+                "Use it in the output, local or module argument that carries the name now; the value is the same. {catch}"
+            );
             let mut fix = self.edit(Fix::new(Stage::ForGood, title, catch), holder, reference);
             fix.place = vec![module_name(holder)];
             return Some(fix);
         }
         let name = format!("{}_id", crate::text::noun(&holder.type_name));
-        let source = if child.module().is_empty() { format!("{}.{name}", holder.module()) } else { format!("var.{name}") };
-        let declaration = if child.module().is_empty() { String::new() } else { format!("variable \"{name}\" {{\n  type = string\n}}\n\n") };
+        let source =
+            if child.module().is_empty() { format!("{}.{name}", holder.module()) } else { format!("var.{name}") };
+        let declaration = if child.module().is_empty() {
+            String::new()
+        } else {
+            format!("variable \"{name}\" {{\n  type = string\n}}\n\n")
+        };
         let trigger = lifecycle(&format!("replace_triggered_by = [terraform_data.{name}]"));
-        let hcl = format!("# In {}:\n{declaration}resource \"terraform_data\" \"{name}\" {{\n  input = {source}\n}}\n\n# In the resource:\n{trigger}", module_name(child));
+        let hcl = format!(
+            "# In {}:\n{declaration}resource \"terraform_data\" \"{name}\" {{\n  input = {source}\n}}\n\n# In the resource:\n{trigger}",
+            module_name(child)
+        );
         let catch = format!(
             "Pass `{reference}` from {} to `{source}`. The relay must be applied before the replacement is planned: it does nothing in the apply that creates it. {catch}",
             module_name(holder)
         );
-        Some(self.edit(Fix::new(Stage::ForGood, "Relay the parent's `id` across the module boundary", catch), child, hcl))
+        Some(self.edit(
+            Fix::new(Stage::ForGood, "Relay the parent's `id` across the module boundary", catch),
+            child,
+            hcl,
+        ))
     }
 
     /// The reference for `replace_triggered_by`, and a sentence on its limits.
     fn trigger(&self, anchor: Id, harm: &Harm) -> (String, &'static str) {
         let (parent, child) = (self.resource(anchor), self.resource(harm.child));
-        let id_changes = parent.before.entry("id").is_some() && (!parent.action.replaces() || parent.before.get("id") != parent.after().get("id"));
-        let (attribute, limit) = if id_changes { (".id", "") } else { ("", " It also fires when the parent is only updated.") };
+        let id_changes = parent.before.entry("id").is_some()
+            && (!parent.action.replaces() || parent.before.get("id") != parent.after().get("id"));
+        let (attribute, limit) =
+            if id_changes { (".id", "") } else { ("", " It also fires when the parent is only updated.") };
         if !parent.key().is_empty() && parent.key() == child.key() && self.keys_pair_up(parent, child) {
             return (format!("{}{}{attribute}", parent.local_block(), each_key(parent)), limit);
         }
         let is_partial = !parent.key().is_empty() && !child.key().is_empty();
-        let limit = if is_partial { " The keys differ, so it watches this one parent, and replaces every instance of the block." } else { limit };
+        let limit = if is_partial {
+            " The keys differ, so it watches this one parent, and replaces every instance of the block."
+        } else {
+            limit
+        };
         (format!("{}{attribute}", parent.local_address()), limit)
     }
 
     /// `parent[each.key]` is an error for a child whose key the parent lacks.
     fn keys_pair_up(&self, parent: &Resource, child: &Resource) -> bool {
         let estate = self.context.estate;
-        let instances = |resource: &Resource, rest: &str| estate.starting_with(child.workspace, &address::join(child.module(), &format!("{}{rest}", resource.local_block())));
+        let instances = |resource: &Resource, rest: &str| {
+            estate.starting_with(
+                child.workspace,
+                &address::join(child.module(), &format!("{}{rest}", resource.local_block())),
+            )
+        };
         let children = instances(child, "[");
-        children.len() <= instances(parent, "[").len() && children.take(MAX_INSTANCES).all(|id| !instances(parent, estate.resources[id].key()).is_empty())
+        children.len() <= instances(parent, "[").len()
+            && children.take(MAX_INSTANCES).all(|id| !instances(parent, estate.resources[id].key()).is_empty())
     }
 }
 

@@ -7,7 +7,8 @@ fn command(start: &str, arguments: impl ExactSizeIterator<Item = String>, contin
 
 pub fn posix(start: &str, arguments: &[String]) -> String {
     let quote = |argument: &String| {
-        let (flag, value) = argument.strip_prefix("-replace=").map_or(("", argument.as_str()), |value| ("-replace=", value));
+        let (flag, value) =
+            argument.strip_prefix("-replace=").map_or(("", argument.as_str()), |value| ("-replace=", value));
         format!("{flag}'{}'", value.replace('\'', r"'\''"))
     };
     command(start, arguments.iter().map(quote), "\\")
@@ -35,6 +36,9 @@ mod tests {
 
     #[test]
     fn powershell_doubles_every_kind_of_single_quote() {
-        assert_eq!(super::powershell("tofu apply", &[AWKWARD.to_owned()]), r#"tofu apply '-replace=a.b["it''s ’’$(x) `y` \"z\""]'"#);
+        assert_eq!(
+            super::powershell("tofu apply", &[AWKWARD.to_owned()]),
+            r#"tofu apply '-replace=a.b["it''s ’’$(x) `y` \"z\""]'"#
+        );
     }
 }

@@ -65,9 +65,13 @@ impl Index {
         let Some(bucket) = self.0.get(key) else { return Ids::new() };
         let (place, scopes) = (places.of(child), scopes());
         let mut found = match &bucket.crowd {
-            None => bucket.parents.iter().copied().filter(|&parent| places.of(parent).agrees_with(place, scopes)).collect(),
+            None => {
+                bucket.parents.iter().copied().filter(|&parent| places.of(parent).agrees_with(place, scopes)).collect()
+            }
             Some(crowd) => {
-                let under = |&shape: &ScopeSet| crowd.by_place.get(&(shape, place.within(shape & scopes), at_home.then_some(place.home)));
+                let under = |&shape: &ScopeSet| {
+                    crowd.by_place.get(&(shape, place.within(shape & scopes), at_home.then_some(place.home)))
+                };
                 crowd.shapes.iter().filter_map(under).flatten().copied().collect::<Ids>()
             }
         };

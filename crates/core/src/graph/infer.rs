@@ -74,15 +74,18 @@ impl<'c> Builder<'c, '_> {
         let is_real = |resource: &Resource| resource.managed && resource.exists();
         let mut wanted = HashSet::default();
         for resource in parents.iter().map(|&id| &resources[id]).filter(|resource| is_real(resource)) {
-            self.catalog.inference.each_identity(resource, |_, value| drop(wanted.insert(value)));
+            self.catalog.inference.each_identity(resource, |_, value| _ = wanted.insert(value));
         }
         let is_wanted = |value: &Value| value.as_str().is_some_and(|text| wanted.contains(text));
         let mut index = Index::default();
         let mut given = parents.iter().peekable();
         for (id, resource) in resources.iter().enumerate() {
             let is_given = given.next_if_eq(&&id).is_some();
-            if is_real(resource) && (is_given || resource.object().entries().iter().any(|(_, value)| is_wanted(value))) {
-                self.catalog.inference.each_identity(resource, |_, value| wanted.contains(value).then(|| index.insert(value, id)).unwrap_or_default());
+            if is_real(resource) && (is_given || resource.object().entries().iter().any(|(_, value)| is_wanted(value)))
+            {
+                self.catalog.inference.each_identity(resource, |_, value| {
+                    wanted.contains(value).then(|| index.insert(value, id)).unwrap_or_default()
+                });
             }
         }
         index
@@ -111,7 +114,15 @@ impl<'c> Builder<'c, '_> {
         }
     }
 
-    fn infer_from(&mut self, index: &Index, child: Id, attribute: &str, value: &str, is_whole: bool, pair_rules: &mut PairRules<'c>) {
+    fn infer_from(
+        &mut self,
+        index: &Index,
+        child: Id,
+        attribute: &str,
+        value: &str,
+        is_whole: bool,
+        pair_rules: &mut PairRules<'c>,
+    ) {
         let (catalog, types) = (self.catalog, self.types);
         let reads = |rule: &Rule| rule.link.keys().any(|selector| selector.path.0[0] == attribute);
         if catalog.inference.is_mention(attribute) {
@@ -122,7 +133,11 @@ impl<'c> Builder<'c, '_> {
         let mut fits = |parent: Id| {
             let rules = pair_rules.entry((types.id_of(parent), types.id_of(child))).or_insert_with(|| {
                 let (parent, child) = (&types.of(parent).names, &types.of(child).names);
-                catalog.rules.iter().filter(|rule| rule.parent.matches(parent) && rule.child.matches_child(child, parent)).collect()
+                catalog
+                    .rules
+                    .iter()
+                    .filter(|rule| rule.parent.matches(parent) && rule.child.matches_child(child, parent))
+                    .collect()
             });
             // A rule that reads this attribute, or calls the pair harmless, has had its say.
             if rules.iter().any(|rule| rule.link.is_empty() || reads(rule)) {
@@ -131,7 +146,9 @@ impl<'c> Builder<'c, '_> {
             if self.is_ancestor_by_rule(parent, child, MAX_ANCESTRY) {
                 return false;
             }
-            let signs = self.signs(parent, child, attribute, value).filter(|signs| is_whole || (signs.named && signs.referenced));
+            let signs = self
+                .signs(parent, child, attribute, value)
+                .filter(|signs| is_whole || (signs.named && signs.referenced));
             signs.map(|signs| signs_by_parent.push((parent, signs))).is_some()
         };
         let mut found = self.look_up(index, value, child, ScopeSet::MAX, || provider.is_unique(value), &mut fits);
@@ -144,7 +161,9 @@ impl<'c> Builder<'c, '_> {
             let Some(&(_, reach)) = found.iter().find(|(id, _)| *id == parent) else { continue };
             let signs = Inferred { reach, ..signs };
             let link = self.link(parent, child);
-            if link.matches.is_empty() && link.inferred.as_ref().is_none_or(|known| signs.confidence() < known.confidence()) {
+            if link.matches.is_empty()
+                && link.inferred.as_ref().is_none_or(|known| signs.confidence() < known.confidence())
+            {
                 link.inferred = Some(Box::new(signs));
             }
         }
@@ -174,7 +193,9 @@ impl<'c> Builder<'c, '_> {
             return None;
         }
         let mut identity = None;
-        self.catalog.inference.each_identity(parent, |name, text| identity = identity.filter(|known| *known != "id").or((text == value).then_some(name)).or(identity));
+        self.catalog.inference.each_identity(parent, |name, text| {
+            identity = identity.filter(|known| *known != "id").or((text == value).then_some(name)).or(identity)
+        });
         let signs = Inferred {
             attribute: attribute.to_owned(),
             identity: identity?.to_owned(),
@@ -214,8 +235,11 @@ impl<'c> Builder<'c, '_> {
         let parent_id = parent.object().get("id").as_str().unwrap_or_default();
         self.catalog.provider_of(&parent.type_name).is_unique(value)
             || parent.object().entries().iter().all(|(name, theirs)| {
-                let (Some(theirs), Some(ours)) = (theirs.as_str(), child.object().get(name).as_str()) else { return true };
-                let is_container = || words.containers.iter().any(|word| word == words.stem(name)) || has_segment(parent_id, theirs);
+                let (Some(theirs), Some(ours)) = (theirs.as_str(), child.object().get(name).as_str()) else {
+                    return true;
+                };
+                let is_container =
+                    || words.containers.iter().any(|word| word == words.stem(name)) || has_segment(parent_id, theirs);
                 let is_own = name == attribute || words.is_identity(name, &parent.type_name);
                 theirs.is_empty() || ours.is_empty() || theirs.eq_ignore_ascii_case(ours) || is_own || !is_container()
             })

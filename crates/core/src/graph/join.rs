@@ -70,7 +70,8 @@ impl Builder<'_, '_> {
         let mut joins: Vec<Join> = Vec::new();
         let mut known = HashMap::default();
         for (number, rule) in self.catalog.rules.iter().enumerate().filter(|(_, rule)| !rule.link.is_empty()) {
-            let parent_types: Vec<TypeId> = (0..self.types.all.len()).filter(|&t| rule.parent.matches(&self.types.all[t].names)).collect();
+            let parent_types: Vec<TypeId> =
+                (0..self.types.all.len()).filter(|&t| rule.parent.matches(&self.types.all[t].names)).collect();
             let Some(&first) = parent_types.first() else { continue };
             // Rules on nested ids share one index whatever their types, so that the nearest parent of all is found.
             let sharing = if rule.nests() { Vec::new() } else { parent_types.clone() };
@@ -96,10 +97,24 @@ impl Builder<'_, '_> {
             let resource = &self.estate.resources[parent];
             let may_nest = !rule.nests() || !self.catalog.inference.borrows_id(resource);
             let filled: SmallVec<[SmallVec<[(bool, Texts); 1]>; 2]> = (rule.link.values())
-                .map(|templates| templates.0.iter().filter(|t| may_nest || !t.nests).map(|t| (t.nests, t.fill(resource.object()))).collect())
+                .map(|templates| {
+                    templates
+                        .0
+                        .iter()
+                        .filter(|t| may_nest || !t.nests)
+                        .map(|t| (t.nests, t.fill(resource.object())))
+                        .collect()
+                })
                 .collect();
             let choices: Choices = (filled.iter())
-                .map(|entry| entry.iter().flat_map(|(nests, texts)| texts.iter().map(|t| (if *nests { BENEATH } else { "" }, t.as_ref()))).collect())
+                .map(|entry| {
+                    entry
+                        .iter()
+                        .flat_map(|(nests, texts)| {
+                            texts.iter().map(|t| (if *nests { BENEATH } else { "" }, t.as_ref()))
+                        })
+                        .collect()
+                })
                 .collect();
             each_key(&choices, provider, &mut key, |key| {
                 index.insert(key, parent);
@@ -115,7 +130,9 @@ impl Builder<'_, '_> {
         let rule = &catalog.rules[join.rules[0]];
         let rules_for = |parent_type: TypeId| -> SmallVec<[usize; 4]> {
             let (parent, child) = (&types.all[parent_type].names, &types.all[child_type].names);
-            let fits = |&number: &usize| catalog.rules[number].parent.matches(parent) && catalog.rules[number].child.matches_child(child, parent);
+            let fits = |&number: &usize| {
+                catalog.rules[number].parent.matches(parent) && catalog.rules[number].child.matches_child(child, parent)
+            };
             join.rules.iter().copied().filter(fits).collect()
         };
         let mut rules_by_parent_type = HashMap::default();
@@ -133,14 +150,16 @@ impl Builder<'_, '_> {
                         values.push(("", text.as_ref()));
                     }
                     if templates.0.iter().any(|template| template.nests) {
-                        values.extend(text.rmatch_indices('/').take(MAX_NESTING).map(|(end, _)| (BENEATH, &text[..end])));
+                        values
+                            .extend(text.rmatch_indices('/').take(MAX_NESTING).map(|(end, _)| (BENEATH, &text[..end])));
                     }
                 }
                 choices.push(values);
             }
             let nearest_only = nests && selected.iter().all(|texts| texts.len() == 1);
             each_key(&choices, provider, &mut key, |key| {
-                let is_unique = || key.split(SEPARATOR).any(|value| provider.is_unique(value.trim_start_matches(BENEATH)));
+                let is_unique =
+                    || key.split(SEPARATOR).any(|value| provider.is_unique(value.trim_start_matches(BENEATH)));
                 let mut has_rules = |parent: Id| {
                     let parent_type = types.id_of(parent);
                     !rules_by_parent_type.entry(parent_type).or_insert_with(|| rules_for(parent_type)).is_empty()

@@ -98,7 +98,12 @@ impl Graph {
         self.builder(estate, catalog, types).link_by_inference(parents);
     }
 
-    fn builder<'c, 'a>(&'c mut self, estate: &'c Estate<'a>, catalog: &'c Catalog, types: &'c Types) -> Builder<'c, 'a> {
+    fn builder<'c, 'a>(
+        &'c mut self,
+        estate: &'c Estate<'a>,
+        catalog: &'c Catalog,
+        types: &'c Types,
+    ) -> Builder<'c, 'a> {
         Builder { estate, catalog, types, places: &self.places, links: &mut self.links, pairs: &mut self.pairs }
     }
 
@@ -163,11 +168,22 @@ impl Builder<'_, '_> {
         is_unique: impl Fn() -> bool,
         fits: &mut dyn FnMut(Id) -> bool,
     ) -> SmallVec<[(Id, Reach); 2]> {
-        let find = |at_home| index.find(key, child, || if is_unique() { 0 } else { scopes }, at_home, self.places).into_iter();
-        let mut found: SmallVec<_> = find(true).filter(|&parent| fits(parent)).take(MAX_PARENTS).map(|id| (id, Reach::Home)).collect();
-        if self.places.has_several_homes() && !found.iter().any(|&(parent, _): &(Id, Reach)| self.estate.resources[parent].exists()) {
-            let reach = |parent| if is_unique() { Some(Reach::Proven) } else { self.places.reach(self.estate, self.catalog, self.types, parent, child) };
-            let abroad: Vec<(Id, Reach)> = find(false).filter(|&parent| fits(parent)).filter_map(|id| Some((id, reach(id)?))).collect();
+        let find =
+            |at_home| index.find(key, child, || if is_unique() { 0 } else { scopes }, at_home, self.places).into_iter();
+        let mut found: SmallVec<_> =
+            find(true).filter(|&parent| fits(parent)).take(MAX_PARENTS).map(|id| (id, Reach::Home)).collect();
+        if self.places.has_several_homes()
+            && !found.iter().any(|&(parent, _): &(Id, Reach)| self.estate.resources[parent].exists())
+        {
+            let reach = |parent| {
+                if is_unique() {
+                    Some(Reach::Proven)
+                } else {
+                    self.places.reach(self.estate, self.catalog, self.types, parent, child)
+                }
+            };
+            let abroad: Vec<(Id, Reach)> =
+                find(false).filter(|&parent| fits(parent)).filter_map(|id| Some((id, reach(id)?))).collect();
             let best = abroad.iter().map(|(_, reach)| *reach).min();
             found.extend(abroad.into_iter().filter(|(_, reach)| Some(*reach) == best).take(MAX_PARENTS));
         }

@@ -13,7 +13,8 @@ fn same_word(a: &str, b: &str) -> bool {
 
 /// A type's words without its provider and version.
 pub fn type_words(type_name: &str) -> impl DoubleEndedIterator<Item = &str> {
-    let is_version = |word: &str| word.strip_prefix('v').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    let is_version =
+        |word: &str| word.strip_prefix('v').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
     type_name.split_once('_').map_or("", |(_, rest)| rest).split('_').filter(move |word| !is_version(word))
 }
 
@@ -47,7 +48,8 @@ impl InferenceWords {
         let object = resource.object();
         let id = object.get("id").as_str().filter(|_| !self.borrows_id(resource));
         // The end of an id is the resource's own name, except in an attachment, whose id joins those of others.
-        let own_part = id.and_then(|id| id.rsplit(['/', ':']).next()).filter(|_| !self.is_attachment(&resource.type_name));
+        let own_part =
+            id.and_then(|id| id.rsplit(['/', ':']).next()).filter(|_| !self.is_attachment(&resource.type_name));
         for (name, value) in object.entries() {
             if let Some(text) = value.as_str().filter(|text| !text.is_empty() && (name != "id" || id.is_some()))
                 && (self.is_identity(name, &resource.type_name) || (own_part == Some(text) && !self.is_mention(name)))
@@ -73,7 +75,8 @@ impl InferenceWords {
     pub fn borrows_id(&self, resource: &Resource) -> bool {
         let object = resource.object();
         let id = object.get("id");
-        !id.is_empty() && object.entries().iter().any(|(name, value)| value == id && !self.is_identity(name, &resource.type_name))
+        !id.is_empty()
+            && object.entries().iter().any(|(name, value)| value == id && !self.is_identity(name, &resource.type_name))
     }
 }
 
@@ -89,5 +92,7 @@ pub fn extends(child_type: &str, parent_type: &str) -> bool {
 pub fn has_segment(whole: &str, part: &str) -> bool {
     let is_edge = |c: Option<char>| c.is_none_or(|c| !c.is_alphanumeric() && c != '-');
     let mut places = whole.match_indices(part).take(16);
-    !part.is_empty() && places.any(|(at, _)| is_edge(whole[..at].chars().next_back()) && is_edge(whole[at + part.len()..].chars().next()))
+    !part.is_empty()
+        && places
+            .any(|(at, _)| is_edge(whole[..at].chars().next_back()) && is_edge(whole[at + part.len()..].chars().next()))
 }

@@ -40,7 +40,9 @@ impl Place {
 
     /// Whether the scopes in `set` that both have are the same.
     pub fn agrees_with(&self, other: &Place, set: ScopeSet) -> bool {
-        self.scopes.iter().all(|(bit, value)| bit & set == 0 || other.scopes.iter().all(|(b, v)| b != bit || v == value))
+        self.scopes
+            .iter()
+            .all(|(bit, value)| bit & set == 0 || other.scopes.iter().all(|(b, v)| b != bit || v == value))
     }
 }
 
@@ -75,12 +77,16 @@ impl Places {
     pub fn new(estate: &Estate, catalog: &Catalog) -> Self {
         let mut places = Self::default();
         let mut values = HashMap::<Cow<str>, u32>::default();
-        let has_aliases: Vec<bool> =
-            estate.workspaces.iter().map(|w| w.config.providers().entries().iter().any(|(key, _)| key.contains(['.', ':']))).collect();
+        let has_aliases: Vec<bool> = estate
+            .workspaces
+            .iter()
+            .map(|w| w.config.providers().entries().iter().any(|(key, _)| key.contains(['.', ':'])))
+            .collect();
         for resource in &estate.resources {
             let alias = if has_aliases[resource.workspace] { alias(estate, resource) } else { String::new() };
             let next = places.homes.len();
-            let mut place = Place { home: *places.homes.entry((resource.workspace, alias)).or_insert(next), ..Place::default() };
+            let mut place =
+                Place { home: *places.homes.entry((resource.workspace, alias)).or_insert(next), ..Place::default() };
             for (name, templates) in catalog.provider_of(&resource.type_name).scope.iter().take(MAX_SCOPES) {
                 let Some(mut value) = first(templates, resource.object()) else { continue };
                 if value.bytes().any(|byte| byte.is_ascii_uppercase()) {
@@ -90,7 +96,9 @@ impl Places {
                     places.scope_names.push(name.clone());
                 }
                 let next = values.len() as u32;
-                place.scopes.push((places.scope_set(Some(std::slice::from_ref(name))), *values.entry(value).or_insert(next)));
+                place
+                    .scopes
+                    .push((places.scope_set(Some(std::slice::from_ref(name))), *values.entry(value).or_insert(next)));
             }
             place.scopes.sort_unstable();
             places.all.push(place);
@@ -123,7 +131,10 @@ impl Places {
             let managed = estate.resources.iter().zip(&self.all).map(|(resource, place)| (resource, place.home));
             for (resource, home) in managed {
                 if let Some(tenant) = own_tenant(resource, catalog) {
-                    let agreed = hints.tenants.entry((home, resource.prefix().to_owned())).or_insert_with(|| Some(tenant.clone()));
+                    let agreed = hints
+                        .tenants
+                        .entry((home, resource.prefix().to_owned()))
+                        .or_insert_with(|| Some(tenant.clone()));
                     agreed.take_if(|agreed| *agreed != tenant);
                 }
             }
@@ -136,7 +147,9 @@ impl Places {
         let hints = self.hints(estate, catalog);
         let (holder, held) = (&estate.resources[child], &estate.resources[parent]);
         let is_looked_up = |value| hints.looked_up.contains(&(holder.workspace, held.type_name.to_string(), value));
-        if types.facts(parent, catalog).any(|facts| facts.unique_name) || unique_identities(held, catalog).into_iter().any(is_looked_up) {
+        if types.facts(parent, catalog).any(|facts| facts.unique_name)
+            || unique_identities(held, catalog).into_iter().any(is_looked_up)
+        {
             return Some(Reach::Proven);
         }
         let own = |id: Id| own_tenant(&estate.resources[id], catalog);

@@ -19,15 +19,18 @@ pub struct Repair {
 impl Context<'_, '_> {
     pub fn repairs(&self) -> Vec<Repair> {
         let resources = self.estate.resources.iter().enumerate();
-        let repaired = resources.filter(|(_, resource)| resource.action == Action::Create && !resource.vanished.is_null());
+        let repaired =
+            resources.filter(|(_, resource)| resource.action == Action::Create && !resource.vanished.is_null());
         repaired.map(|(child, _)| self.repair(child)).collect()
     }
 
     fn repair(&self, child: Id) -> Repair {
-        let rules = |edge: Edge<'_>| edge.link.matches.iter().map(|found| &self.catalog.rules[found.rule]).collect::<Vec<_>>();
+        let rules =
+            |edge: Edge<'_>| edge.link.matches.iter().map(|found| &self.catalog.rules[found.rule]).collect::<Vec<_>>();
         let stays = |edge: &Edge| self.estate.resources[edge.parent].action != Action::Delete;
         let parents = || self.graph.parents(child).filter(stays);
-        let relapse = parents().find_map(|edge| Some((edge.parent, rules(edge).into_iter().find_map(|rule| self.relapse(edge, rule))?)));
+        let relapse = parents()
+            .find_map(|edge| Some((edge.parent, rules(edge).into_iter().find_map(|rule| self.relapse(edge, rule))?)));
         let container = parents().find(|edge| rules(*edge).iter().any(|rule| rule.effect == Effect::Deletes));
         match relapse {
             Some((parent, argument)) => Repair { child, parent: Some(parent), relapse: Some(argument) },
@@ -38,11 +41,14 @@ impl Context<'_, '_> {
     fn relapse(&self, edge: Edge, rule: &Rule) -> Option<Vec<String>> {
         let (parent, child) = (&self.estate.resources[edge.parent], &self.estate.resources[edge.child]);
         let inline = rule.inline.as_ref().filter(|_| rule.effect != Effect::None)?;
-        let path = inline.paths().into_iter().find(|path| rule.resets || self.is_configured(edge.parent, &path.0[0]))?;
+        let path =
+            inline.paths().into_iter().find(|path| rule.resets || self.is_configured(edge.parent, &path.0[0]))?;
         if let Inline::Keyed(fields) = inline {
             let provider = self.catalog.provider_of(&parent.type_name);
-            let mut declared = Entries::new(parent.after(), &fields.iter().map(|(parent, _)| parent).collect::<Vec<_>>(), provider);
-            let own: Fields = fields.iter().map(|(_, selector)| inline::field(child.object(), selector, 0, provider)).collect();
+            let mut declared =
+                Entries::new(parent.after(), &fields.iter().map(|(parent, _)| parent).collect::<Vec<_>>(), provider);
+            let own: Fields =
+                fields.iter().map(|(_, selector)| inline::field(child.object(), selector, 0, provider)).collect();
             let used = inline::used(&own);
             inline::tuples(&own, &used).iter().find(|tuple| !declared.hold(&used, tuple))?;
         }

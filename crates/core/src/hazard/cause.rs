@@ -39,10 +39,17 @@ impl Context<'_, '_> {
     }
 
     /// Appends where the resource's change comes from, and returns the resource and attribute to go on with.
-    fn origin_of(&self, id: Id, attribute: Option<Vec<String>>, origins: &mut Vec<Origin>) -> Option<(Id, Option<Vec<String>>)> {
+    fn origin_of(
+        &self,
+        id: Id,
+        attribute: Option<Vec<String>>,
+        origins: &mut Vec<Origin>,
+    ) -> Option<(Id, Option<Vec<String>>)> {
         let resource = &self.estate.resources[id];
         let paths: Vec<Vec<String>> = match resource.action {
-            action if action.replaces() => resource.replace_paths.iter().take(MAX_STEPS).map(|path| keys_of(path)).collect(),
+            action if action.replaces() => {
+                resource.replace_paths.iter().take(MAX_STEPS).map(|path| keys_of(path)).collect()
+            }
             Action::Read => vec![Vec::new()],
             Action::Update => attribute.into_iter().collect(),
             _ => Vec::new(),
@@ -50,8 +57,11 @@ impl Context<'_, '_> {
         let traces: Vec<_> = paths.iter().map(|path| (path, self.estate.trace(resource, path))).collect();
         for (path, trace) in &traces {
             if let Some((upstream, target)) = self.changed_target(resource, path, trace) {
-                origins.extend(trace.inputs.iter().filter(|input| !input.module.is_empty()).take(3).cloned().map(Origin::Input));
-                return push_new(origins, Origin::Resource(upstream)).then(|| (upstream, Some(target.attribute.clone())));
+                origins.extend(
+                    trace.inputs.iter().filter(|input| !input.module.is_empty()).take(3).cloned().map(Origin::Input),
+                );
+                return push_new(origins, Origin::Resource(upstream))
+                    .then(|| (upstream, Some(target.attribute.clone())));
             }
         }
         let is_triggered = resource.reason.as_deref() == Some("replace_by_triggers");
@@ -76,7 +86,9 @@ impl Context<'_, '_> {
         trace.targets.iter().find_map(|target| {
             let id = self.instance_meant(resource, path, &target.block, &target.key)?;
             let upstream = &self.estate.resources[id];
-            let passes_change = |name: &String| upstream.unknown.get(name).marks_any() || upstream.before.get(name) != upstream.after().get(name);
+            let passes_change = |name: &String| {
+                upstream.unknown.get(name).marks_any() || upstream.before.get(name) != upstream.after().get(name)
+            };
             (!upstream.managed || target.attribute.first().is_none_or(passes_change)).then_some((id, target))
         })
     }
@@ -101,8 +113,16 @@ impl Context<'_, '_> {
             (self.estate.resources[id].address == address && changed.binary_search(&id).is_ok()).then_some(id)
         };
         let old = path.first().and_then(|name| resource.before.get(name).as_str());
-        let candidates = || changed.iter().copied().take(MAX_CANDIDATES).filter(|&id| key.is_empty() || self.estate.resources[id].key() == key);
-        let gave_value = |id: &Id| old.is_some() && self.estate.resources[*id].before.entries().iter().any(|(_, value)| value.as_str() == old);
+        let candidates = || {
+            changed
+                .iter()
+                .copied()
+                .take(MAX_CANDIDATES)
+                .filter(|&id| key.is_empty() || self.estate.resources[id].key() == key)
+        };
+        let gave_value = |id: &Id| {
+            old.is_some() && self.estate.resources[*id].before.entries().iter().any(|(_, value)| value.as_str() == old)
+        };
         beside(key)
             .or_else(|| candidates().find(gave_value))
             .or_else(|| beside(resource.key()).filter(|_| key.is_empty()))

@@ -33,7 +33,12 @@ fn reach_remark(reach: Reach) -> Vec<Remark> {
 
 impl Context<'_, '_> {
     /// Each rule that applies, in order. `assumed` gathers what was assumed on the way, also to pass a rule over.
-    pub(super) fn decisions<'d>(&'d self, edge: Edge<'d>, event: Event, assumed: &'d mut Vec<String>) -> impl Iterator<Item = Decision> {
+    pub(super) fn decisions<'d>(
+        &'d self,
+        edge: Edge<'d>,
+        event: Event,
+        assumed: &'d mut Vec<String>,
+    ) -> impl Iterator<Item = Decision> {
         edge.link.matches.iter().filter_map(move |found| {
             let rule = &self.catalog.rules[found.rule];
             if !rule.applies_on(event) || !self.conditions_hold(rule, edge, assumed) {
@@ -54,7 +59,12 @@ impl Context<'_, '_> {
     pub(super) fn on_delete(&self, edge: Edge, in_cascade: bool) -> Option<Decision> {
         if let Some(inferred) = &edge.link.inferred {
             let effect = if inferred.is_part() { Effect::Deletes } else { Effect::Detaches };
-            return Some(Decision { effect, confidence: inferred.confidence(), rule: None, remarks: reach_remark(inferred.reach) });
+            return Some(Decision {
+                effect,
+                confidence: inferred.confidence(),
+                rule: None,
+                remarks: reach_remark(inferred.reach),
+            });
         }
         let mut assumed = Vec::new();
         let mut decisions = self.decisions(edge, Event::Delete, &mut assumed);
@@ -76,15 +86,25 @@ impl Context<'_, '_> {
         match condition {
             Condition::Parent(path, expected) => expected.holds_at(parent.object(), &path.0),
             Condition::Child(path, expected) => expected.holds_at(self.estate.resources[edge.child].object(), &path.0),
-            Condition::Provider(path, expected) => self.provider_setting(parent, path).is_some_and(|value| expected.holds_at(value, &[])),
+            Condition::Provider(path, expected) => {
+                self.provider_setting(parent, path).is_some_and(|value| expected.holds_at(value, &[]))
+            }
             Condition::Changed(paths) => paths.iter().any(|path| changes(parent, path)),
-            Condition::Configured(paths) => paths.iter().any(|path| self.estate.config_of(parent).sets(parent, &path.0) == Some(true)),
+            Condition::Configured(paths) => {
+                paths.iter().any(|path| self.estate.config_of(parent).sets(parent, &path.0) == Some(true))
+            }
             Condition::Has(paths) => paths.iter().any(|path| parent.object().entry(&path.0[0]).is_some()),
             Condition::Version(range) => self.version_is_in(*range, rule, parent, assumed),
             Condition::Updates(types) => {
-                let is_changed = |id: Id| self.estate.resources[id].action.changes() && types.matches(&self.types.of(id).names);
+                let is_changed =
+                    |id: Id| self.estate.resources[id].action.changes() && types.matches(&self.types.of(id).names);
                 let any = || self.graph.children(edge.parent).any(|linked| is_changed(linked.child));
-                *self.memo.borrow_mut().updates.entry((std::ptr::from_ref(types).addr(), edge.parent)).or_insert_with(any)
+                *self
+                    .memo
+                    .borrow_mut()
+                    .updates
+                    .entry((std::ptr::from_ref(types).addr(), edge.parent))
+                    .or_insert_with(any)
             }
         }
     }
@@ -101,22 +121,26 @@ impl Context<'_, '_> {
 
     fn version_is_in(&self, range: Range, rule: &Rule, resource: &Resource, assumed: &mut Vec<String>) -> bool {
         let provider = resource.prefix();
-        let (admitted, is_locked) = *self.memo.borrow_mut().versions.entry((resource.workspace, provider.to_owned())).or_insert_with(|| {
-            let workspace = self.estate.workspace_of(resource);
-            let locked = workspace.lock.and_then(|lock| Range::parse(lock.version(provider)?));
-            (locked.unwrap_or_else(|| workspace.config.admitted_versions(provider)), locked.is_some())
-        });
+        let (admitted, is_locked) =
+            *self.memo.borrow_mut().versions.entry((resource.workspace, provider.to_owned())).or_insert_with(|| {
+                let workspace = self.estate.workspace_of(resource);
+                let locked = workspace.lock.and_then(|lock| Range::parse(lock.version(provider)?));
+                (locked.unwrap_or_else(|| workspace.config.admitted_versions(provider)), locked.is_some())
+            });
         if is_locked || range.covers(admitted) || !range.overlaps(admitted) {
             return range.overlaps(admitted);
         }
-        let newer_attribute = rule.unless.0.iter().find_map(|c| if let Condition::Has(paths) = c { paths.first() } else { None });
+        let newer_attribute =
+            rule.unless.0.iter().find_map(|c| if let Condition::Has(paths) = c { paths.first() } else { None });
         let holds = newer_attribute.is_some() || range.covers_newest_of(admitted);
         let reason = match newer_attribute {
             Some(attribute) => format!("the resource lacks `{attribute}`, which newer versions have"),
             None => "Terraform takes the newest version that the constraint admits".to_owned(),
         };
         let negation = if holds { "" } else { "not " };
-        assumed.push(format!("Assumes that {provider} is {negation}{range}: {reason}. Add `.terraform.lock.hcl` to settle it."));
+        assumed.push(format!(
+            "Assumes that {provider} is {negation}{range}: {reason}. Add `.terraform.lock.hcl` to settle it."
+        ));
         holds
     }
 }

@@ -28,16 +28,25 @@ impl Context<'_, '_> {
         let (parent, child) = (&self.estate.resources[edge.parent], &self.estate.resources[edge.child]);
         let rule = &self.catalog.rules[rule.or(edge.link.matches.first().map(|found| found.rule)).unwrap_or_default()];
         let words = &self.catalog.inference;
-        let mut paths: Vec<Vec<String>> = rule.naming_entries().map(|(selector, _)| selector.path.0.clone()).filter(|path| path != &["id"]).collect();
+        let mut paths: Vec<Vec<String>> =
+            rule.naming_entries().map(|(selector, _)| selector.path.0.clone()).filter(|path| path != &["id"]).collect();
         if paths.is_empty() {
             let own = |name: &str| parent.object().get(name).as_str().unwrap_or_default();
             let (id, name) = (own("id"), own("name"));
             let holds = |attribute: &str, text: &str| {
-                let is_name = || text == name || text.rsplit('/').next() == Some(name) || id.rsplit('/').next() == Some(text);
-                !text.is_empty() && attribute != "id" && (text.eq_ignore_ascii_case(id) || (is_name() && words.is_named_after(attribute, &parent.type_name)))
+                let is_name =
+                    || text == name || text.rsplit('/').next() == Some(name) || id.rsplit('/').next() == Some(text);
+                !text.is_empty()
+                    && attribute != "id"
+                    && (text.eq_ignore_ascii_case(id)
+                        || (is_name() && words.is_named_after(attribute, &parent.type_name)))
             };
             let entries = child.object().entries().iter();
-            paths.extend(entries.filter(|(name, value)| value.as_str().is_some_and(|text| holds(name, text))).map(|(name, _)| vec![name.to_string()]));
+            paths.extend(
+                entries
+                    .filter(|(name, value)| value.as_str().is_some_and(|text| holds(name, text)))
+                    .map(|(name, _)| vec![name.to_string()]),
+            );
         }
         // The attribute named after the parent says most, so it comes first.
         paths.sort_by_key(|path| !path.last().is_some_and(|name| words.is_named_after(name, &parent.type_name)));
@@ -53,10 +62,12 @@ impl Context<'_, '_> {
         let has_config = !self.estate.config_of(child).block(child).is_null();
         let through = |path: &Vec<String>| {
             let trace = self.estate.trace(child, path);
-            let targets: Vec<&Target> = trace.to(&block).filter(|target| target.key.is_empty() || target.key == parent.key()).collect();
+            let targets: Vec<&Target> =
+                trace.to(&block).filter(|target| target.key.is_empty() || target.key == parent.key()).collect();
             let is_hidden = (trace.dead_end || !has_config) && child.depends_on_block(&block);
             if targets.iter().any(|target| !target.attribute.is_empty()) && !trace.dead_end {
-                let is_computed = |target: &&Target| !target.attribute.is_empty() && self.is_computed(edge, &target.attribute);
+                let is_computed =
+                    |target: &&Target| !target.attribute.is_empty() && self.is_computed(edge, &target.attribute);
                 if targets.iter().any(is_computed) { Follows::Yes } else { Follows::No }
             } else if !targets.is_empty() || is_hidden {
                 self.follows_by_value(edge, parent, child, path)
@@ -83,13 +94,18 @@ impl Context<'_, '_> {
         let mut held = Texts::new();
         child.before.texts(path, &mut held);
         let tops = parent.before.entries().iter().map(|(name, _)| vec![name.to_string()]);
-        let mut sources = tops.chain(self.catalog.inference.identities.iter().map(|path| path.0.clone())).filter(|source| {
-            let mut texts = Texts::new();
-            parent.before.texts(source, &mut texts);
-            texts.len() == 1 && held.iter().take(256).any(|text| text.eq_ignore_ascii_case(&texts[0]))
-        });
+        let mut sources =
+            tops.chain(self.catalog.inference.identities.iter().map(|path| path.0.clone())).filter(|source| {
+                let mut texts = Texts::new();
+                parent.before.texts(source, &mut texts);
+                texts.len() == 1 && held.iter().take(256).any(|text| text.eq_ignore_ascii_case(&texts[0]))
+            });
         let is_computed = |source: Vec<String>| self.is_computed(edge, &source);
-        if sources.next().is_some_and(is_computed) && sources.all(is_computed) { Follows::Yes } else { Follows::Unclear }
+        if sources.next().is_some_and(is_computed) && sources.all(is_computed) {
+            Follows::Yes
+        } else {
+            Follows::Unclear
+        }
     }
 
     /// Whether a new value in the link replaces the child, as opposed to updating it.

@@ -23,7 +23,11 @@ impl Context<'_, '_> {
         let mut budget = BUDGET * self.graph.size();
         let mut all = Vec::new();
         for (id, resource) in self.estate.resources.iter().enumerate() {
-            if resource.action.deletes() || !resource.exists() || self.graph.children(id).next().is_none() || !self.delete_is_real(id) {
+            if resource.action.deletes()
+                || !resource.exists()
+                || self.graph.children(id).next().is_none()
+                || !self.delete_is_real(id)
+            {
                 continue;
             }
             let mut walk = Walk::new(self).within(if budget > 0 { DEPTH } else { 1 });
@@ -32,7 +36,8 @@ impl Context<'_, '_> {
             let followers = walk.doomed().len();
             let (harms, work) = walk.finish();
             budget = budget.saturating_sub(work + followers);
-            let count = |kind| harms.iter().filter(|harm| harm.kind == kind && harm.confidence != Confidence::Possible).count();
+            let count =
+                |kind| harms.iter().filter(|harm| harm.kind == kind && harm.confidence != Confidence::Possible).count();
             all.push(Fragility { resource: id, orphaned: count(Kind::Orphaned), blocked: count(Kind::Blocked) });
         }
         all.retain(|entry| entry.orphaned + entry.blocked > 0);

@@ -25,7 +25,10 @@ pub fn canonical(value: &Value) -> String {
             if parts.len() == 1 { parts.concat() } else { format!("[{}]", parts.join(",")) }
         }
         (Value::Map(entries), _) => {
-            let parts = entries.iter().filter(|(_, inner)| !inner.is_empty()).map(|(key, inner)| format!("{key}:{}", canonical(inner)));
+            let parts = entries
+                .iter()
+                .filter(|(_, inner)| !inner.is_empty())
+                .map(|(key, inner)| format!("{key}:{}", canonical(inner)));
             format!("{{{}}}", parts.collect::<Vec<_>>().join(","))
         }
         _ => value.scalar().unwrap_or_default().into_owned(),
@@ -60,7 +63,11 @@ pub fn tuples(fields: &Fields, used: &[bool]) -> Vec<Tuple> {
     let most = MAX_COMBINATIONS.max(4 * fields.iter().map(Vec::len).max().unwrap_or(0));
     let start = if used.contains(&true) { vec![Tuple::new()] } else { Vec::new() };
     chosen.fold(start, |starts, values| {
-        starts.iter().flat_map(|start| values.iter().map(move |value| [start.as_slice(), std::slice::from_ref(value)].concat())).take(most).collect()
+        starts
+            .iter()
+            .flat_map(|start| values.iter().map(move |value| [start.as_slice(), std::slice::from_ref(value)].concat()))
+            .take(most)
+            .collect()
     })
 }
 
@@ -74,7 +81,9 @@ pub struct Entries {
 /// How many steps all the paths share before they part into an entry's fields.
 pub fn shared_steps(selectors: &[&Selector]) -> usize {
     let Some(first) = selectors.first() else { return 0 };
-    let shared = |other: &&Selector| first.path.0.iter().zip(&other.path.0[..other.path.0.len() - 1]).take_while(|(a, b)| a == b).count();
+    let shared = |other: &&Selector| {
+        first.path.0.iter().zip(&other.path.0[..other.path.0.len() - 1]).take_while(|(a, b)| a == b).count()
+    };
     selectors.iter().map(shared).min().unwrap_or(0)
 }
 
@@ -83,13 +92,18 @@ impl Entries {
         let skip = shared_steps(selectors);
         let mut all = Vec::new();
         if let Some(first) = selectors.first() {
-            object.visit(&first.path.0[..skip], &mut |entry| all.push(selectors.iter().map(|s| field(entry, s, skip, provider)).collect()));
+            object.visit(&first.path.0[..skip], &mut |entry| {
+                all.push(selectors.iter().map(|s| field(entry, s, skip, provider)).collect())
+            });
         }
         Self { all, by_choice: HashMap::default() }
     }
 
     pub fn hold(&mut self, used: &[bool], tuple: &Tuple) -> bool {
         let all = &self.all;
-        self.by_choice.entry(used.to_vec()).or_insert_with(|| all.iter().flat_map(|fields| tuples(fields, used)).collect()).contains(tuple)
+        self.by_choice
+            .entry(used.to_vec())
+            .or_insert_with(|| all.iter().flat_map(|fields| tuples(fields, used)).collect())
+            .contains(tuple)
     }
 }

@@ -25,12 +25,17 @@ impl Context<'_, '_> {
         if let Some(inferred) = &edge.link.inferred {
             let attribute = &inferred.attribute;
             let mut named = false;
-            child.after().get(attribute).strings(&mut |text| named |= parent.object().get(&inferred.identity).as_str() == Some(text));
+            child
+                .after()
+                .get(attribute)
+                .strings(&mut |text| named |= parent.object().get(&inferred.identity).as_str() == Some(text));
             let is_same = child.after().get(attribute) == child.before.get(attribute);
             return if named || is_same { Pointer::Kept } else { gone(std::slice::from_ref(attribute)) };
         }
         let entries = decision.rule.into_iter().flat_map(|rule| self.catalog.rules[rule].naming_entries());
-        let pointers = entries.map(|(selector, templates)| if self.still_names(edge, selector, templates) { Pointer::Kept } else { gone(&selector.path.0) });
+        let pointers = entries.map(|(selector, templates)| {
+            if self.still_names(edge, selector, templates) { Pointer::Kept } else { gone(&selector.path.0) }
+        });
         pointers.max().unwrap_or(Pointer::Kept)
     }
 
@@ -51,7 +56,10 @@ impl Context<'_, '_> {
             || templates.iter().any(|template| {
                 let wanted = template.fill(parent.object());
                 let mut wanted = wanted.iter().map(|text| normal(text));
-                wanted.any(|text| after.contains(&text) || (template.nests && after.iter().any(|held| held.starts_with(&format!("{text}/")))))
+                wanted.any(|text| {
+                    after.contains(&text)
+                        || (template.nests && after.iter().any(|held| held.starts_with(&format!("{text}/"))))
+                })
             })
     }
 
@@ -63,15 +71,31 @@ impl Context<'_, '_> {
             held.extend(templates.iter().flat_map(|template| template.fill(parent.object())));
         }
         held.extend(edge.link.inferred.iter().filter_map(|inferred| parent.object().get(&inferred.identity).scalar()));
-        let stays = |name: &str| parent.after().get(name) == parent.before.get(name) && (parent.action.deletes() || self.is_configured(edge.parent, name));
+        let stays = |name: &str| {
+            parent.after().get(name) == parent.before.get(name)
+                && (parent.action.deletes() || self.is_configured(edge.parent, name))
+        };
         let kept_names = || {
-            let identities = parent.before.entries().iter().filter(|(name, _)| self.catalog.inference.is_identity(name, &parent.type_name));
+            let identities = parent
+                .before
+                .entries()
+                .iter()
+                .filter(|(name, _)| self.catalog.inference.is_identity(name, &parent.type_name));
             identities.filter(|(name, _)| stays(name)).filter_map(|(_, value)| value.as_str())
         };
         // A new path or region changes an ARN although the name stays.
-        let forced = || parent.replace_paths.iter().filter_map(|path| parent.before.get(path[0].key()?).as_str()).filter(|old| !old.is_empty());
+        let forced = || {
+            parent
+                .replace_paths
+                .iter()
+                .filter_map(|path| parent.before.get(path[0].key()?).as_str())
+                .filter(|old| !old.is_empty())
+        };
         held.iter().any(|text| {
-            kept_names().any(|name| text == name || (text.rsplit(['/', ':']).next() == Some(name) && !forced().any(|old| text.contains(old))))
+            kept_names().any(|name| {
+                text == name
+                    || (text.rsplit(['/', ':']).next() == Some(name) && !forced().any(|old| text.contains(old)))
+            })
         })
     }
 
@@ -84,13 +108,16 @@ impl Context<'_, '_> {
     pub(super) fn suffers(&self, edge: Edge, mut decision: Decision, pointer: Pointer) -> Option<Decision> {
         let child = &self.estate.resources[edge.child];
         let is_user = edge.link.inferred.as_ref().is_some_and(|inferred| !inferred.is_part());
-        if pointer == Pointer::Moved || (pointer == Pointer::Unknown && (is_user || !self.identity_returns(edge, &decision))) {
+        if pointer == Pointer::Moved
+            || (pointer == Pointer::Unknown && (is_user || !self.identity_returns(edge, &decision)))
+        {
             return None;
         }
         if child.action != Action::Update && pointer == Pointer::Kept {
             return child.action.keeps_object().then_some(decision);
         }
-        let has_known_change = *self.memo.borrow_mut().known_change.entry(edge.child).or_insert_with(|| child.has_known_change());
+        let has_known_change =
+            *self.memo.borrow_mut().known_change.entry(edge.child).or_insert_with(|| child.has_known_change());
         let rewrites = decision.rule.is_some_and(|rule| self.catalog.rules[rule].rewrites);
         match (has_known_change, rewrites) {
             (true, true) => return None,

@@ -67,13 +67,25 @@ impl<'c, 'a> Context<'c, 'a> {
                     None => Some((decision, Vec::new())),
                 }
             });
-            let guess = || (!has_rule && event == Event::Update).then(|| self.inferred_strip(edge, &mut ledger)).flatten();
+            let guess =
+                || (!has_rule && event == Event::Update).then(|| self.inferred_strip(edge, &mut ledger)).flatten();
             match found.or_else(guess) {
                 None => assumptions.append(&mut assumed),
                 Some((decision, _)) if decision.effect == Effect::None || walk.is_doomed(edge.child) => {}
                 Some((Decision { effect: Effect::Blocks, confidence, rule, remarks }, argument)) => {
                     let (holder, child, via) = (parent, edge.child, Vec::new());
-                    outcome.harms.push(Harm { kind: Kind::Blocked, confidence, parent, holder, child, via, event, rule, argument, remarks });
+                    outcome.harms.push(Harm {
+                        kind: Kind::Blocked,
+                        confidence,
+                        parent,
+                        holder,
+                        child,
+                        via,
+                        event,
+                        rule,
+                        argument,
+                        remarks,
+                    });
                 }
                 Some((decision, argument)) => walk.strip(edge, event, decision, argument),
             }
@@ -86,14 +98,22 @@ impl<'c, 'a> Context<'c, 'a> {
         }
     }
 
-    fn loses_entry(&self, edge: Edge, event: Event, inline: &Inline, mut decision: Decision, ledger: &mut Ledger) -> Option<(Decision, Vec<String>)> {
+    fn loses_entry(
+        &self,
+        edge: Edge,
+        event: Event,
+        inline: &Inline,
+        mut decision: Decision,
+        ledger: &mut Ledger,
+    ) -> Option<(Decision, Vec<String>)> {
         let (parent, child) = (&self.estate.resources[edge.parent], &self.estate.resources[edge.child]);
         // An argument that the provider computes anew is not being overwritten.
         if inline.paths().iter().all(|path| is_wholly_unknown(&parent.unknown, &path.0)) {
             let path = &inline.paths().first()?.0[..1];
             decision.confidence = Confidence::Possible;
             decision.remarks.push(Remark::PartlyUnknown);
-            return (self.is_configured(edge.parent, &path[0]) && decision.effect != Effect::Blocks).then(|| (decision, path.to_vec()));
+            return (self.is_configured(edge.parent, &path[0]) && decision.effect != Effect::Blocks)
+                .then(|| (decision, path.to_vec()));
         }
         let argument = match inline {
             Inline::Whole(paths) => {
@@ -105,8 +125,10 @@ impl<'c, 'a> Context<'c, 'a> {
                 let provider = self.catalog.provider_of(&parent.type_name);
                 let selectors = parent_selectors(fields);
                 let side = |object| Entries::new(object, &selectors, provider);
-                let (before, after) = ledger.sides.entry(decision.rule?).or_insert_with(|| (side(&parent.before), side(parent.after())));
-                let own: Fields = fields.iter().map(|(_, selector)| inline::field(&child.before, selector, 0, provider)).collect();
+                let (before, after) =
+                    ledger.sides.entry(decision.rule?).or_insert_with(|| (side(&parent.before), side(parent.after())));
+                let own: Fields =
+                    fields.iter().map(|(_, selector)| inline::field(&child.before, selector, 0, provider)).collect();
                 let used = inline::used(&own);
                 let mut lost = inline::tuples(&own, &used);
                 lost.retain(|tuple| (event == Event::Create || before.hold(&used, tuple)) && !after.hold(&used, tuple));
@@ -133,13 +155,17 @@ impl<'c, 'a> Context<'c, 'a> {
             return None;
         }
         let removed = ledger.removed.get_or_insert_with(|| self.removed_strings(parent));
-        let is_key = |name: &str| words.stem(name) != name || type_words(&child.type_name).any(|word| words.is_named_after(name, &format!("_{word}")));
+        let is_key = |name: &str| {
+            words.stem(name) != name
+                || type_words(&child.type_name).any(|word| words.is_named_after(name, &format!("_{word}")))
+        };
         let mut found = None;
         for (name, value) in child.before.entries().iter().filter(|(name, _)| is_key(name)) {
             let values = if let Value::List(items) = value { items } else { std::slice::from_ref(value) };
             for argument in values.iter().filter_map(|value| removed.get(value.scalar()?.as_ref())) {
                 // `firewall_ids` and `acme_firewall_attachment` speak of one thing.
-                let is_about = |other: &str| type_words(other).any(|word| words.is_named_after(argument, &format!("_{word}")));
+                let is_about =
+                    |other: &str| type_words(other).any(|word| words.is_named_after(argument, &format!("_{word}")));
                 let is_related = is_about(&child.type_name) || is_about(&format!("_{}", words.stem(name)));
                 found = found.max(Some((is_related, *argument)));
             }
@@ -147,8 +173,15 @@ impl<'c, 'a> Context<'c, 'a> {
         let (is_related, argument) = found?;
         let link = edge.link.inferred.as_ref().map(|inferred| inferred.confidence());
         let link = link.or(edge.link.matches.iter().map(|found| found.reach.confidence()).min()).unwrap_or_default();
-        let confidence = link.max(if is_related && child.action != Action::Update { Confidence::Likely } else { Confidence::Possible });
-        Some((Decision { effect: Effect::Detaches, confidence, rule: None, remarks: Vec::new() }, vec![argument.to_owned()]))
+        let confidence = link.max(if is_related && child.action != Action::Update {
+            Confidence::Likely
+        } else {
+            Confidence::Possible
+        });
+        Some((
+            Decision { effect: Effect::Detaches, confidence, rule: None, remarks: Vec::new() },
+            vec![argument.to_owned()],
+        ))
     }
 
     fn removed_strings<'r>(&self, parent: &'r Resource) -> HashMap<&'r str, &'r str> {
@@ -156,8 +189,11 @@ impl<'c, 'a> Context<'c, 'a> {
         for name in parent.changed_attributes() {
             if !self.catalog.inference.is_mention(name) && !parent.unknown.get(name).marks_any() {
                 let mut kept = HashSet::default();
-                parent.after().get(name).strings(&mut |text| drop(kept.insert(text)));
-                parent.before.get(name).strings(&mut |text| removed.extend((!kept.contains(text)).then_some((text, name))));
+                parent.after().get(name).strings(&mut |text| _ = kept.insert(text));
+                parent
+                    .before
+                    .get(name)
+                    .strings(&mut |text| removed.extend((!kept.contains(text)).then_some((text, name))));
             }
         }
         removed
@@ -206,7 +242,9 @@ fn removed_entries(before: &Entries, mut after: Entries, owned: &[Tuple]) -> Vec
     for fields in &before.all {
         let used = inline::used(fields);
         for tuple in inline::tuples(fields, &used) {
-            if !after.hold(&used, &tuple) && tuple.iter().filter(|value| owned_values.contains(value.as_str())).count() < enough.min(tuple.len()) {
+            if !after.hold(&used, &tuple)
+                && tuple.iter().filter(|value| owned_values.contains(value.as_str())).count() < enough.min(tuple.len())
+            {
                 removed.push(tuple.join(" "));
             }
         }
@@ -217,7 +255,9 @@ fn removed_entries(before: &Entries, mut after: Entries, owned: &[Tuple]) -> Vec
 fn loses_anything(parent: &Resource, path: &Path) -> bool {
     let members = |object: &Value| {
         let mut found = HashSet::default();
-        object.visit(&path.0, &mut |leaf| found.extend((!leaf.is_empty() && *leaf != Value::Bool(false)).then(|| inline::canonical(leaf))));
+        object.visit(&path.0, &mut |leaf| {
+            found.extend((!leaf.is_empty() && *leaf != Value::Bool(false)).then(|| inline::canonical(leaf)))
+        });
         found
     };
     !members(&parent.before).is_subset(&members(parent.after()))

@@ -56,14 +56,18 @@ impl<'c> Context<'c, '_> {
             let depended: Vec<&Block> = self.depended_blocks(resource, &blocks);
             for parent in depended.iter().flat_map(|block| self.held_in(block, resource)) {
                 let pair = (self.types.id_of(parent), self.types.id_of(child));
-                if !self.is_linked_by_rule(parent, child) && !*known_pairs.entry(pair).or_insert_with(|| self.is_harmless(parent, child)) {
+                if !self.is_linked_by_rule(parent, child)
+                    && !*known_pairs.entry(pair).or_insert_with(|| self.is_harmless(parent, child))
+                {
                     all.entry(parent).or_default().dependants.insert(child);
                 }
             }
             let provider = (resource.workspace, self.estate.config_of(resource).provider_key(resource));
-            let configured_from = hosts_by_provider.entry(provider).or_insert_with(|| self.provider_sources(resource, &blocks));
+            let configured_from =
+                hosts_by_provider.entry(provider).or_insert_with(|| self.provider_sources(resource, &blocks));
             let waited_for = depended.iter().flat_map(|block| &block.first).filter(|&&host| self.can_host(host, child));
-            let configured_from = configured_from.iter().filter(|&&host| self.can_host(host, child) || !self.is_harmless_parent(host));
+            let configured_from =
+                configured_from.iter().filter(|&&host| self.can_host(host, child) || !self.is_harmless_parent(host));
             for &host in configured_from.chain(waited_for) {
                 all.entry(host).or_default().guests.insert(child);
             }
@@ -78,13 +82,19 @@ impl<'c> Context<'c, '_> {
             let block = blocks.entry(resource.workspace).or_default().entry(resource.block()).or_default();
             push_twin(&mut block.first, id);
             push_twin(block.by_module.entry(resource.module()).or_default(), id);
-            self.catalog.inference.each_identity(resource, |_, text| push_twin(block.by_identity.entry(text).or_default(), id));
+            self.catalog
+                .inference
+                .each_identity(resource, |_, text| push_twin(block.by_identity.entry(text).or_default(), id));
         }
         blocks
     }
 
     /// The doomed blocks that the state lists for the resource. A plan without a state has only references.
-    fn depended_blocks<'b>(&self, resource: &Resource, blocks: &'b HashMap<usize, HashMap<String, Block<'c>>>) -> Vec<&'b Block<'c>> {
+    fn depended_blocks<'b>(
+        &self,
+        resource: &Resource,
+        blocks: &'b HashMap<usize, HashMap<String, Block<'c>>>,
+    ) -> Vec<&'b Block<'c>> {
         let Some(blocks) = blocks.get(&resource.workspace) else { return Vec::new() };
         if !resource.depends_on.is_null() {
             return resource.depends_on.items().iter().filter_map(|name| blocks.get(name.as_str()?)).collect();
@@ -95,7 +105,9 @@ impl<'c> Context<'c, '_> {
     /// The block's instances that the resource names in an attribute that refers to them.
     fn held_in(&self, block: &Block, resource: &Resource) -> Vec<Id> {
         let mut held = Vec::new();
-        for (name, value) in resource.before.entries().iter().filter(|(name, _)| !self.catalog.inference.is_mention(name)) {
+        for (name, value) in
+            resource.before.entries().iter().filter(|(name, _)| !self.catalog.inference.is_mention(name))
+        {
             let mut named = Vec::new();
             value.strings(&mut |text| {
                 let parts = std::iter::once(text).chain(text.split('"')).chain(words(text));
@@ -112,13 +124,15 @@ impl<'c> Context<'c, '_> {
     fn stays_bound(&self, resource: &Resource, attribute: &str, parent: Id, block: &Block) -> bool {
         let held = &self.estate.resources[parent];
         let path = [attribute.to_owned()];
-        let changes = resource.unknown.get(attribute).marks_any() || resource.after().get(attribute) != resource.before.get(attribute);
+        let changes = resource.unknown.get(attribute).marks_any()
+            || resource.after().get(attribute) != resource.before.get(attribute);
         if changes {
             return held.action != Action::ReplaceCreateFirst;
         }
         let trace = self.estate.trace(resource, &path);
         let is_other_twin = resource.module() != held.module() && block.by_module.contains_key(resource.module());
-        let is_visible = self.estate.config_of(resource).sets(resource, &path).is_some() && held.action != Action::Delete;
+        let is_visible =
+            self.estate.config_of(resource).sets(resource, &path).is_some() && held.action != Action::Delete;
         !is_other_twin && (!is_visible || trace.dead_end || trace.to(&held.block()).next().is_some())
     }
 
@@ -129,7 +143,11 @@ impl<'c> Context<'c, '_> {
     /// A rule knows the pair: either it is harmless, or its link would have shown the harm.
     fn is_harmless(&self, parent: Id, child: Id) -> bool {
         let (parent, child) = (&self.types.of(parent).names, &self.types.of(child).names);
-        let rules = self.catalog.rules.iter().filter(|rule| rule.parent.matches(parent) && rule.child.matches_child(child, parent));
+        let rules = self
+            .catalog
+            .rules
+            .iter()
+            .filter(|rule| rule.parent.matches(parent) && rule.child.matches_child(child, parent));
         rules.into_iter().any(|rule| rule.effect == Effect::None || !rule.fallback)
     }
 
@@ -141,7 +159,10 @@ impl<'c> Context<'c, '_> {
     }
 
     fn can_host(&self, host: Id, guest: Id) -> bool {
-        self.types.facts(host, self.catalog).filter_map(|facts| facts.hosts.as_ref()).any(|types| types.matches(&self.types.of(guest).names))
+        self.types
+            .facts(host, self.catalog)
+            .filter_map(|facts| facts.hosts.as_ref())
+            .any(|types| types.matches(&self.types.of(guest).names))
     }
 
     /// The doomed resources that the resource's provider is configured from, also through a data source.
@@ -151,17 +172,29 @@ impl<'c> Context<'c, '_> {
         let trace = workspace.config.trace_provider(workspace.config.provider(resource));
         let mut targets: Vec<Target> = trace.targets.clone();
         for target in &trace.targets {
-            let deferred = self.estate.changed_instances(resource.workspace, &target.block).iter().map(|&id| &self.estate.resources[id]);
-            let source = deferred.filter(|found| !found.managed).chain(&workspace.data_sources).find(|data| data.block() == target.block);
+            let deferred = self
+                .estate
+                .changed_instances(resource.workspace, &target.block)
+                .iter()
+                .map(|&id| &self.estate.resources[id]);
+            let source = deferred
+                .filter(|found| !found.managed)
+                .chain(&workspace.data_sources)
+                .find(|data| data.block() == target.block);
             targets.extend(source.into_iter().flat_map(|data| self.estate.trace(data, &[]).targets.clone()));
         }
         let is_meant = |target: &Target, id: Id| target.key.is_empty() || target.key == self.estate.resources[id].key();
         let named = targets.iter().filter_map(|target| Some((target, blocks.get(&target.block)?)));
-        let mut sources: Vec<Id> = named.flat_map(|(target, block)| block.first.iter().copied().filter(|&id| is_meant(target, id))).collect();
+        let mut sources: Vec<Id> =
+            named.flat_map(|(target, block)| block.first.iter().copied().filter(|&id| is_meant(target, id))).collect();
         if trace.dead_end {
             // Behind a local, any doomed host of this provider's types may be the one.
             let guest = [resource.type_name.to_string()];
-            let hosts = |id: &Id| self.types.facts(*id, self.catalog).any(|facts| facts.hosts.as_ref().is_some_and(|types| types.matches(&guest)));
+            let hosts = |id: &Id| {
+                self.types
+                    .facts(*id, self.catalog)
+                    .any(|facts| facts.hosts.as_ref().is_some_and(|types| types.matches(&guest)))
+            };
             sources.extend(blocks.values().flat_map(|block| &block.first).copied().filter(hosts));
         }
         sources.sort_unstable();

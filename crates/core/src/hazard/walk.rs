@@ -60,9 +60,21 @@ impl Cascade {
         let chain = std::iter::successors(Some(holder), |id| self.fallen.get(id)?.holder);
         let mut via: Vec<Id> = chain.take_while(|&id| id != root).take(MAX_VIA).collect();
         via.reverse();
-        let inherited = self.fallen.get(&holder).filter(|_| holder != root).map(|fallen| fallen.confidence).unwrap_or_default();
+        let inherited =
+            self.fallen.get(&holder).filter(|_| holder != root).map(|fallen| fallen.confidence).unwrap_or_default();
         let Decision { confidence, rule, remarks, .. } = decision;
-        Harm { kind, confidence: confidence.max(inherited), parent: root, holder, child, via, event, rule, argument: Vec::new(), remarks }
+        Harm {
+            kind,
+            confidence: confidence.max(inherited),
+            parent: root,
+            holder,
+            child,
+            via,
+            event,
+            rule,
+            argument: Vec::new(),
+            remarks,
+        }
     }
 }
 
@@ -84,7 +96,14 @@ impl<'w, 'c, 'a> Walk<'w, 'c, 'a> {
     }
 
     pub fn announce(&mut self, root: Id) {
-        let fallen = Fallen { root, holder: None, kind: Kind::Orphaned, confidence: Confidence::Certain, depth: 0, is_deleted: true };
+        let fallen = Fallen {
+            root,
+            holder: None,
+            kind: Kind::Orphaned,
+            confidence: Confidence::Certain,
+            depth: 0,
+            is_deleted: true,
+        };
         self.doomed.insert(root, fallen);
     }
 
@@ -107,18 +126,26 @@ impl<'w, 'c, 'a> Walk<'w, 'c, 'a> {
 
     /// The edges to children that exist and that Terraform means to leave in place.
     fn survivors(&self, parent: Id) -> impl Iterator<Item = Edge<'c>> {
-        self.context.graph.children(parent).filter(|edge| self.context.estate.resources[edge.child].exists() && !self.is_doomed(edge.child))
+        self.context
+            .graph
+            .children(parent)
+            .filter(|edge| self.context.estate.resources[edge.child].exists() && !self.is_doomed(edge.child))
     }
 
     /// Dooms the children that Terraform would replace along with a what-if.
     pub fn add_followers(&mut self) {
         let context = self.context;
-        let mut pending: std::collections::VecDeque<Id> = self.doomed().into_iter().filter(|&id| self.is_supposed(id)).collect();
+        let mut pending: std::collections::VecDeque<Id> =
+            self.doomed().into_iter().filter(|&id| self.is_supposed(id)).collect();
         while let Some((parent, &fallen)) = pending.pop_front().and_then(|id| Some((id, self.doomed.get(&id)?))) {
             let follows = |edge: &Edge| {
-                context.link_replaces_child(*edge) && context.on_delete(*edge, false).is_some_and(|d| d.effect != Effect::None && context.follows(*edge, &d) == Follows::Yes)
+                context.link_replaces_child(*edge)
+                    && context
+                        .on_delete(*edge, false)
+                        .is_some_and(|d| d.effect != Effect::None && context.follows(*edge, &d) == Follows::Yes)
             };
-            let followers: Vec<Edge> = self.survivors(parent).take_while(|_| fallen.depth < self.max_depth).filter(follows).collect();
+            let followers: Vec<Edge> =
+                self.survivors(parent).take_while(|_| fallen.depth < self.max_depth).filter(follows).collect();
             for edge in followers {
                 self.doomed.insert(edge.child, Fallen { holder: Some(parent), depth: fallen.depth + 1, ..fallen });
                 pending.push_back(edge.child);
@@ -150,15 +177,25 @@ impl<'w, 'c, 'a> Walk<'w, 'c, 'a> {
         for id in sorted_keys(&cascade.fallen) {
             self.offer_children(id, cascade.fallen[&id], &mut cascade);
         }
-        for (edge, event, decision, argument) in self.strips.iter().filter(|(edge, ..)| !refused.contains(&edge.parent)) {
-            let above = Fallen { root: edge.parent, holder: None, kind: Kind::Stripped, confidence: Confidence::Certain, depth: 0, is_deleted: false };
+        for (edge, event, decision, argument) in self.strips.iter().filter(|(edge, ..)| !refused.contains(&edge.parent))
+        {
+            let above = Fallen {
+                root: edge.parent,
+                holder: None,
+                kind: Kind::Stripped,
+                confidence: Confidence::Certain,
+                depth: 0,
+                is_deleted: false,
+            };
             let offer = self.offer(*edge, above, decision.clone());
             cascade.offer(Offer { event: *event, argument: argument.clone(), ..offer });
         }
         while let Some(Reverse((.., number))) = cascade.queue.pop() {
             let offer = &mut cascade.offers[number];
-            let (child, fallen, event, decision, argument) = (offer.child, offer.fallen, offer.event, offer.harm.take(), std::mem::take(&mut offer.argument));
-            if cascade.fallen.contains_key(&child) || child == fallen.root || (decision.is_none() && !fallen.is_deleted) {
+            let (child, fallen, event, decision, argument) =
+                (offer.child, offer.fallen, offer.event, offer.harm.take(), std::mem::take(&mut offer.argument));
+            if cascade.fallen.contains_key(&child) || child == fallen.root || (decision.is_none() && !fallen.is_deleted)
+            {
                 continue;
             }
             if let (Some(decision), Some(holder)) = (decision, fallen.holder) {
@@ -176,7 +213,9 @@ impl<'w, 'c, 'a> Walk<'w, 'c, 'a> {
     fn offer_children(&self, parent: Id, above: Fallen, cascade: &mut Cascade) {
         for edge in self.survivors(parent).take_while(|_| above.depth < self.max_depth) {
             let decision = self.context.on_delete(edge, !self.doomed.contains_key(&parent));
-            if let Some(decision) = decision.filter(|decision| matches!(decision.effect, Effect::Deletes | Effect::Detaches)) {
+            if let Some(decision) =
+                decision.filter(|decision| matches!(decision.effect, Effect::Deletes | Effect::Detaches))
+            {
                 cascade.offer(self.offer(edge, above, decision));
             }
         }
@@ -202,7 +241,9 @@ impl<'w, 'c, 'a> Walk<'w, 'c, 'a> {
     }
 
     fn blocks(&self, cascade: &Cascade) -> Vec<Harm> {
-        let is_removed = |id: Id| cascade.fallen.get(&id).is_some_and(|fallen| fallen.is_deleted && fallen.confidence != Confidence::Possible);
+        let is_removed = |id: Id| {
+            cascade.fallen.get(&id).is_some_and(|fallen| fallen.is_deleted && fallen.confidence != Confidence::Possible)
+        };
         let mut blocks = Vec::new();
         let mut seen = HashSet::default();
         for (parent, fallen) in sorted_keys(&cascade.fallen).into_iter().map(|id| (id, cascade.fallen[&id])) {
@@ -226,7 +267,9 @@ impl<'w, 'c, 'a> Walk<'w, 'c, 'a> {
         let Some(mut decision) = context.on_delete(edge, !self.doomed.contains_key(&edge.parent)).filter(blocks) else {
             let comes_back = action.replaces() || self.is_supposed(edge.parent);
             let decision = context.decisions(edge, Event::Replace, &mut Vec::new()).next();
-            return decision.filter(|decision| comes_back && blocks(decision)).map(|decision| (Event::Replace, decision));
+            return decision
+                .filter(|decision| comes_back && blocks(decision))
+                .map(|decision| (Event::Replace, decision));
         };
         match (context.pointer(edge, &decision), action) {
             (Pointer::Kept, _) => {}

@@ -10,7 +10,8 @@ use crate::text::count;
 const MAX_WRAPPERS: usize = 6;
 /// Each false start may scan to the end of the file, so their number is bounded.
 const MAX_FALSE_STARTS: usize = 16;
-const PLAN_KEYS: [&str; 4] = ["\"format_version\"", "\"terraform_version\"", "\"resource_changes\"", "\"planned_values\""];
+const PLAN_KEYS: [&str; 4] =
+    ["\"format_version\"", "\"terraform_version\"", "\"resource_changes\"", "\"planned_values\""];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -44,7 +45,8 @@ impl<'a> Document<'a> {
     fn parse<T: Deserialize<'a>>(&self, member: Member<'a>) -> Result<T, Problem> {
         // serde's own message can quote a value, so only its position is kept.
         serde_json::from_str(member.text).map_err(|error| {
-            let lines: usize = member.text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+            let lines: usize =
+                member.text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
             let position = Position::of(self.file, member.start + lines + error.column().saturating_sub(1));
             let what = match self.kind {
                 Kind::Plan => "plan",
@@ -167,7 +169,8 @@ pub fn find(text: &str) -> Result<Found<'_>, Problem> {
             }
             Some(Err(fault)) => {
                 let line = text[at..line_end(at)].trim_end();
-                let may_be_a_plan = mentions_plan_keys(line) || line.ends_with(['{', '[']) || line_end(at) + 1 >= bytes.len();
+                let may_be_a_plan =
+                    mentions_plan_keys(line) || line.ends_with(['{', '[']) || line_end(at) + 1 >= bytes.len();
                 false_starts += 1;
                 if may_be_a_plan || false_starts > MAX_FALSE_STARTS {
                     return Err(fault.problem(text));

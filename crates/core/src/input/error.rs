@@ -19,7 +19,9 @@ pub enum Problem {
     TooLarge,
     #[error("the gzip data is damaged or cut off.")]
     BadGzip,
-    #[error("this is a binary plan (a zip archive), not its JSON. Run `terraform show -json tfplan > plan.json` on it.")]
+    #[error(
+        "this is a binary plan (a zip archive), not its JSON. Run `terraform show -json tfplan > plan.json` on it."
+    )]
     BinaryPlan,
     #[error("this is the text of a plan, not its JSON. {MAKE_A_PLAN}")]
     TextPlan,

@@ -16,7 +16,9 @@ impl Lock {
             let mut parts = line.split('"');
             match (parts.next().map(|start| start.trim_matches([' ', '\t', '='])), parts.next()) {
                 (Some("provider"), Some(source)) => provider = source.rsplit('/').next(),
-                (Some("version"), Some(version)) => versions.extend(provider.take().map(|p| (p.to_owned(), version.to_owned()))),
+                (Some("version"), Some(version)) => {
+                    versions.extend(provider.take().map(|p| (p.to_owned(), version.to_owned())))
+                }
                 _ => {}
             }
         }

@@ -106,6 +106,11 @@ impl Inputs {
         self.errors.push(InputError { file: printable(name).into_owned(), problem });
     }
 
+    /// The files that were refused before they were parsed.
+    pub fn errors(&self) -> &[InputError] {
+        &self.errors
+    }
+
     pub(crate) fn lock_beside(&self, file: &File) -> Option<&Lock> {
         let beside = self.locks.iter().find(|(folder, _)| folder == file.folder());
         let only_pair = self.locks.first().filter(|_| self.locks.len() == 1 && self.plans.len() == 1);

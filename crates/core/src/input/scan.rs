@@ -48,7 +48,9 @@ impl Fault {
     pub fn problem(self, text: &str) -> Problem {
         match self {
             Fault::CutOff => Problem::CutOff(Position::of(text, text.trim_end().len())),
-            Fault::Malformed(at) if text.get(at..).is_some_and(|rest| rest.trim().is_empty()) => Fault::CutOff.problem(text),
+            Fault::Malformed(at) if text.get(at..).is_some_and(|rest| rest.trim().is_empty()) => {
+                Fault::CutOff.problem(text)
+            }
             Fault::Malformed(at) => Problem::Malformed(Position::of(text, at)),
             Fault::TooDeep(at) => Problem::TooDeep(Position::of(text, at)),
             Fault::TooManyMembers => Problem::NotAPlan,

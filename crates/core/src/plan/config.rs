@@ -48,7 +48,9 @@ impl<'a> Config<'a> {
 
     pub fn block_in<'v>(module: &'v Value<'a>, local_block: &str) -> &'v Value<'a> {
         let blocks = module.get("resources").items();
-        blocks.binary_search_by(|block| block.get("address").as_str().cmp(&Some(local_block))).map_or(&NULL, |at| &blocks[at])
+        blocks
+            .binary_search_by(|block| block.get("address").as_str().cmp(&Some(local_block)))
+            .map_or(&NULL, |at| &blocks[at])
     }
 
     /// Whether the resource's block sets the attribute at this path. `None` without a block.

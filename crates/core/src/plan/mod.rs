@@ -91,7 +91,9 @@ impl<'a> Estate<'a> {
     pub fn changed_instances(&self, workspace: usize, block: &str) -> &[Id] {
         let index = self.changed_by_block.get_or_init(|| {
             let mut index = HashMap::<_, Vec<Id>>::default();
-            for (id, resource) in self.resources.iter().enumerate().filter(|(_, r)| r.action.changes() && r.deposed.is_none()) {
+            for (id, resource) in
+                self.resources.iter().enumerate().filter(|(_, r)| r.action.changes() && r.deposed.is_none())
+            {
                 index.entry((resource.workspace, resource.block())).or_default().push(id);
             }
             index
@@ -102,12 +104,14 @@ impl<'a> Estate<'a> {
     /// The resources of a workspace whose address starts with this text.
     pub fn starting_with(&self, workspace: usize, start: &str) -> std::ops::Range<Id> {
         let from = self.resources.partition_point(|r| (r.workspace, r.address.as_ref()) < (workspace, start));
-        from..from + self.resources[from..].partition_point(|r| r.workspace == workspace && r.address.starts_with(start))
+        from..from
+            + self.resources[from..].partition_point(|r| r.workspace == workspace && r.address.starts_with(start))
     }
 
     /// Whether the child's configuration or state makes Terraform order it after the parent.
     pub fn refers_to(&self, child: &Resource, parent: &Resource) -> bool {
         let block = parent.block();
-        child.workspace == parent.workspace && (child.depends_on_block(&block) || self.trace(child, &[]).to(&block).next().is_some())
+        child.workspace == parent.workspace
+            && (child.depends_on_block(&block) || self.trace(child, &[]).to(&block).next().is_some())
     }
 }

@@ -74,10 +74,13 @@ fn sort(resources: &mut Vec<Resource>) {
 
 /// Only the providers' registry tells OpenTofu from Terraform. The first provider named is enough.
 fn names_opentofu(document: &Document) -> bool {
-    let sections = ["resource_changes", "values", "resources", "prior_state"].iter().filter_map(|key| document.body.member(key));
+    let sections =
+        ["resource_changes", "values", "resources", "prior_state"].iter().filter_map(|key| document.body.member(key));
     sections.into_iter().find_map(|section| {
         let mut hosts = section.text.match_indices("\"registry.").map(|(at, found)| &section.text[at + found.len()..]);
-        hosts.find_map(|host| (host.starts_with("opentofu.") || host.starts_with("terraform.")).then(|| host.starts_with('o')))
+        hosts.find_map(|host| {
+            (host.starts_with("opentofu.") || host.starts_with("terraform.")).then(|| host.starts_with('o'))
+        })
     }) == Some(true)
 }
 
@@ -147,8 +150,11 @@ fn add_state<'a>(
 }
 
 fn add_drift<'a>(drift: Vec<Resource<'a>>, workspace: &mut Workspace<'a>, resources: &mut [Resource<'a>]) {
-    let gone: HashMap<&str, &Resource> =
-        drift.iter().filter(|entry| entry.action == Action::Delete).map(|entry| (entry.address.as_ref(), entry)).collect();
+    let gone: HashMap<&str, &Resource> = drift
+        .iter()
+        .filter(|entry| entry.action == Action::Delete)
+        .map(|entry| (entry.address.as_ref(), entry))
+        .collect();
     for resource in resources.iter_mut().filter(|resource| resource.action == Action::Create) {
         if let Some(entry) = gone.get(resource.address.as_ref()) {
             resource.vanished = entry.before.clone();

@@ -2,9 +2,9 @@
 
 use foldhash::HashSet;
 
+use super::Resource;
 use super::address::{self, Segment};
 use super::config::{Config, expressions_at, is_expression};
-use super::Resource;
 use crate::value::Value;
 
 /// Keeps a trace cheap however tangled the modules are.
@@ -74,7 +74,9 @@ impl<'a> Config<'a> {
         let owner = self.block(resource);
         let calls: Vec<&str> = address::calls(resource.module()).map(|call| call.name).collect();
         let expressions = expressions_at(owner.get("expressions"), path);
-        self.follow(expressions.into_iter().map(|expression| Site { calls: calls.clone(), owner, expression }).collect())
+        self.follow(
+            expressions.into_iter().map(|expression| Site { calls: calls.clone(), owner, expression }).collect(),
+        )
     }
 
     /// What a provider block refers to.
@@ -102,19 +104,33 @@ impl<'a> Config<'a> {
         trace
     }
 
-    fn step<'v>(&'v self, site: &Site<'v, 'a>, reference: &[Segment<'v>], trace: &mut Trace, pending: &mut Vec<Site<'v, 'a>>) {
+    fn step<'v>(
+        &'v self,
+        site: &Site<'v, 'a>,
+        reference: &[Segment<'v>],
+        trace: &mut Trace,
+        pending: &mut Vec<Site<'v, 'a>>,
+    ) {
         let [first, second, rest @ ..] = reference else { return };
         let calls = &site.calls;
         match first.name {
             "local" => trace.dead_end = true,
             "count" | "path" | "terraform" | "self" | "ephemeral" => {}
             "each" if second.name == "key" => {}
-            "each" => pending.push(Site { calls: calls.clone(), owner: site.owner, expression: site.owner.get("for_each_expression") }),
+            "each" => pending.push(Site {
+                calls: calls.clone(),
+                owner: site.owner,
+                expression: site.owner.get("for_each_expression"),
+            }),
             "var" => {
                 trace.inputs.push(Input { module: module_address(calls), name: second.name.to_owned() });
                 if let Some((call, outer)) = calls.split_last() {
                     let owner = self.module(outer.iter().copied()).get("module_calls").get(call);
-                    pending.push(Site { calls: outer.to_vec(), owner, expression: owner.get("expressions").get(second.name) });
+                    pending.push(Site {
+                        calls: outer.to_vec(),
+                        owner,
+                        expression: owner.get("expressions").get(second.name),
+                    });
                 }
             }
             "module" => {
@@ -125,10 +141,15 @@ impl<'a> Config<'a> {
                     None => outputs.entries().iter().take(MAX_REFERENCES).map(|(_, output)| output).collect(),
                 };
                 trace.dead_end |= used.len() > 1;
-                pending.extend(used.into_iter().map(|owner| Site { calls: calls.clone(), owner, expression: owner.get("expression") }));
+                pending.extend(used.into_iter().map(|owner| Site {
+                    calls: calls.clone(),
+                    owner,
+                    expression: owner.get("expression"),
+                }));
             }
             _ => {
-                let (names, attribute) = reference.split_at(reference.len().min(if first.name == "data" { 3 } else { 2 }));
+                let (names, attribute) =
+                    reference.split_at(reference.len().min(if first.name == "data" { 3 } else { 2 }));
                 let local = names.iter().map(|segment| segment.name).collect::<Vec<_>>().join(".");
                 trace.targets.push(Target {
                     block: address::join(&module_address(calls), &local),

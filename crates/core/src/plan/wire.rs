@@ -88,8 +88,8 @@ fn type_of<'a>(written: Value<'a>, address: &str) -> Cow<'a, str> {
 impl<'a> Change<'a> {
     pub fn into_resource(self) -> serde_json::Result<Resource<'a>> {
         let module = self.module_address.as_str().unwrap_or_default();
-        let address =
-            clean(self.address).unwrap_or_else(|| build_address(module, &self.mode, &self.r#type, &self.name, &self.index).into());
+        let address = clean(self.address)
+            .unwrap_or_else(|| build_address(module, &self.mode, &self.r#type, &self.name, &self.index).into());
         let sides = self.change.unwrap_or_default();
         let action = Action::from_words(&sides.actions);
         // Tools that trim plans may keep only one side of a no-op.
@@ -198,17 +198,21 @@ impl<'a> Values<'a> {
             pending.extend(module.child_modules.into_iter().flatten());
             Some((module.address.into_text().unwrap_or_default(), module.resources))
         });
-        modules.flat_map(|(module, resources)| resources.into_iter().flatten().map(move |stored| stored.into_entry(&module)))
+        modules.flat_map(|(module, resources)| {
+            resources.into_iter().flatten().map(move |stored| stored.into_entry(&module))
+        })
     }
 }
 
 impl<'a> Stored<'a> {
     fn into_entry(self, module: &str) -> StateEntry<'a> {
         // Terraform 0.12 leaves the module and the key out of the address.
-        let is_whole = |written: &Cow<str>| written.starts_with(module) && (self.index.is_null() || written.ends_with(']'));
+        let is_whole =
+            |written: &Cow<str>| written.starts_with(module) && (self.index.is_null() || written.ends_with(']'));
         let address = clean(self.address).filter(is_whole);
         StateEntry {
-            address: address.unwrap_or_else(|| build_address(module, &self.mode, &self.r#type, &self.name, &self.index).into()),
+            address: address
+                .unwrap_or_else(|| build_address(module, &self.mode, &self.r#type, &self.name, &self.index).into()),
             deposed: clean(self.deposed_key),
             depends_on: sorted(self.depends_on),
             managed: is_managed(&self.mode),
@@ -251,11 +255,17 @@ fn mask_from_paths<'a>(value: &Value<'a>, paths: &[&Value], depth: usize) -> Val
             None => return Value::Bool(true),
         }
     }
-    let beneath = |inner: &Value<'a>, key: &str| by_step.get(key).map_or(Value::Null, |paths| mask_from_paths(inner, paths, depth + 1));
+    let beneath = |inner: &Value<'a>, key: &str| {
+        by_step.get(key).map_or(Value::Null, |paths| mask_from_paths(inner, paths, depth + 1))
+    };
     match value {
         _ if paths.is_empty() => Value::Null,
-        Value::List(items) => Value::List(items.iter().enumerate().map(|(at, item)| beneath(item, &at.to_string())).collect()),
-        Value::Map(entries) => Value::Map(entries.iter().map(|(key, inner)| (key.clone(), beneath(inner, key))).collect()),
+        Value::List(items) => {
+            Value::List(items.iter().enumerate().map(|(at, item)| beneath(item, &at.to_string())).collect())
+        }
+        Value::Map(entries) => {
+            Value::Map(entries.iter().map(|(key, inner)| (key.clone(), beneath(inner, key))).collect())
+        }
         _ => Value::Bool(true),
     }
 }

@@ -88,7 +88,12 @@ impl<'n> Collector<'n> {
                 self.named(name, output.get(side), output.get(mask));
             }
         }
-        workspace.config.providers().entries().iter().for_each(|(_, provider)| self.expressions("", provider.get("expressions")));
+        workspace
+            .config
+            .providers()
+            .entries()
+            .iter()
+            .for_each(|(_, provider)| self.expressions("", provider.get("expressions")));
         self.module(workspace.config.root());
     }
 
@@ -116,7 +121,10 @@ impl<'n> Collector<'n> {
 
     fn expressions(&mut self, name: &str, body: &Value) {
         if is_expression(body) {
-            return body.entry("constant_value").into_iter().for_each(|constant| self.named(name, constant, &Value::Null));
+            return body
+                .entry("constant_value")
+                .into_iter()
+                .for_each(|constant| self.named(name, constant, &Value::Null));
         }
         body.items().iter().for_each(|block| self.expressions(name, block));
         body.entries().iter().for_each(|(name, inner)| self.expressions(name, inner));

@@ -31,17 +31,20 @@ impl Redactor {
         let names = SecretNames::new(&catalog.secrets);
         let mut secret_attributes = HashMap::<String, Vec<String>>::default();
         let mut collector = Collector::new(&names);
-        let others = estate.workspaces.iter().flat_map(|workspace| workspace.data_sources.iter().chain(&workspace.drift));
+        let others =
+            estate.workspaces.iter().flat_map(|workspace| workspace.data_sources.iter().chain(&workspace.drift));
         for resource in estate.resources.iter().chain(others) {
             if !secret_attributes.contains_key(resource.type_name.as_ref()) {
                 let type_names = catalog.names_of(&resource.type_name);
                 let facts = catalog.types.iter().filter(|facts| facts.name.matches(&type_names));
-                secret_attributes.insert(resource.type_name.to_string(), facts.flat_map(|facts| facts.secret.clone()).collect());
+                secret_attributes
+                    .insert(resource.type_name.to_string(), facts.flat_map(|facts| facts.secret.clone()).collect());
             }
             collector.resource(resource, &secret_attributes[resource.type_name.as_ref()]);
         }
         estate.workspaces.iter().for_each(|workspace| collector.workspace(workspace));
-        let copies = AhoCorasick::builder().kind(Some(AhoCorasickKind::NoncontiguousNFA)).build(&collector.secrets).ok();
+        let copies =
+            AhoCorasick::builder().kind(Some(AhoCorasickKind::NoncontiguousNFA)).build(&collector.secrets).ok();
         Self { names, copies, secret_attributes }
     }
 
@@ -69,7 +72,9 @@ impl Redactor {
     pub fn is_secret_as_a_whole(&self, spot: Spot) -> bool {
         let is_document = |text: &str| text.contains(['"', '{', '}', '[', ']', ',']);
         let text = spot.value.as_str().unwrap_or_default();
-        self.copies.as_ref().is_none_or(|copies| copies.find_overlapping_iter(text).take(4096).any(|found| text.get(found.range()).is_none_or(is_document)))
+        self.copies.as_ref().is_none_or(|copies| {
+            copies.find_overlapping_iter(text).take(4096).any(|found| text.get(found.range()).is_none_or(is_document))
+        })
     }
 
     /// Free text from the plan, such as a wrapper key or a module's source.

@@ -14,7 +14,8 @@ pub struct SecretNames {
 /// What follows the last separator, or the last capital in camel case.
 fn last_word(name: &str) -> &str {
     let word = name.rsplit(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or(name);
-    let hump = word.as_bytes().windows(2).rposition(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
+    let hump =
+        word.as_bytes().windows(2).rposition(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
     hump.map_or(word, |at| &word[at + 1..])
 }
 
@@ -43,7 +44,10 @@ impl SecretNames {
     pub fn is_secret_pair(&self, object: &Value, key: &str) -> bool {
         let is_label = |name: &str| self.words.pair_names.iter().any(|known| known.eq_ignore_ascii_case(name));
         key.eq_ignore_ascii_case(&self.words.pair_value)
-            && object.entries().iter().any(|(name, label)| is_label(name) && label.as_str().is_some_and(|label| self.is_secret(label)))
+            && object
+                .entries()
+                .iter()
+                .any(|(name, label)| is_label(name) && label.as_str().is_some_and(|label| self.is_secret(label)))
     }
 
     /// The secrets that free text spells out: `PASSWORD=…` in a script, or `user:…@` in a URL.
@@ -54,10 +58,16 @@ impl SecretNames {
             end.map_or_else(|| rest.get(..rest.floor_char_boundary(256)).unwrap_or(rest), |(at, _)| &rest[..at])
         };
         let assigned = self.finder.iter().flat_map(move |finder| finder.find_iter(text)).filter_map(move |found| {
-            let tail = text[found.end()..].bytes().take(32).take_while(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(byte)).count();
+            let tail = text[found.end()..]
+                .bytes()
+                .take(32)
+                .take_while(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(byte))
+                .count();
             let rest = text[found.end() + tail..].trim_start_matches(['"', '\'', '\\', ' ']);
             // A colon without a space after it is part of an ARN.
-            let value = rest.strip_prefix('=').or(rest.strip_prefix(':').filter(|value| value.starts_with([' ', '"', '\'', '\\'])))?;
+            let value = rest
+                .strip_prefix('=')
+                .or(rest.strip_prefix(':').filter(|value| value.starts_with([' ', '"', '\'', '\\'])))?;
             (!self.has_harmless_ending(&text[found.start()..found.end() + tail])).then(|| word(value))
         });
         let in_urls = memchr::memmem::find_iter(text.as_bytes(), "://").filter_map(move |at| {

@@ -69,7 +69,8 @@ impl<'v> Spot<'v> {
 
     fn descend(self, value: &'v Value<'v>, step: impl Fn(&'v Value<'v>) -> &'v Value<'v>, cover: Cover) -> Self {
         let masks = self.masks.map(&step);
-        let cover = if self.cover == Cover::Marked || masks.iter().any(|mask| mask.is_true()) { Cover::Marked } else { cover };
+        let cover =
+            if self.cover == Cover::Marked || masks.iter().any(|mask| mask.is_true()) { Cover::Marked } else { cover };
         let unknown = if self.is_unknown() { self.unknown } else { step(self.unknown) };
         Self { value, masks, unknown, cover, secret_attributes: &[], names: self.names }
     }
@@ -104,13 +105,24 @@ impl<'v> Spot<'v> {
 
     /// The entries that have a value.
     pub fn entries(self) -> impl Iterator<Item = (&'v str, Self)> {
-        self.value.entries().iter().filter(|(_, value)| !value.is_null()).map(move |(key, value)| (key.as_ref(), self.entry(key, value)))
+        self.value
+            .entries()
+            .iter()
+            .filter(|(_, value)| !value.is_null())
+            .map(move |(key, value)| (key.as_ref(), self.entry(key, value)))
     }
 
     /// The keys that have a value or will have one, in order.
     pub fn keys(self) -> Vec<&'v str> {
         let unknown = self.unknown.entries().iter().filter(|(_, mask)| mask.is_true());
-        let mut keys: Vec<&str> = self.value.entries().iter().filter(|(_, v)| !v.is_null()).chain(unknown).map(|(key, _)| key.as_ref()).collect();
+        let mut keys: Vec<&str> = self
+            .value
+            .entries()
+            .iter()
+            .filter(|(_, v)| !v.is_null())
+            .chain(unknown)
+            .map(|(key, _)| key.as_ref())
+            .collect();
         keys.sort_unstable();
         keys.dedup();
         keys

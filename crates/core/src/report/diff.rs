@@ -37,7 +37,13 @@ pub(crate) fn diff(resource: &Resource, redactor: &Redactor, with_unchanged: boo
     let (before, after) = redactor.sides(resource);
     let after = if resource.action == Action::Forget { before } else { after };
     let with_unchanged = with_unchanged || std::ptr::eq(before.value, after.value);
-    let mut writer = DiffWriter { redactor, with_unchanged, forcing: &resource.replace_paths, path: Vec::new(), diff: Diff::default() };
+    let mut writer = DiffWriter {
+        redactor,
+        with_unchanged,
+        forcing: &resource.replace_paths,
+        path: Vec::new(),
+        diff: Diff::default(),
+    };
     writer.members(before, after, 0);
     writer.diff
 }
@@ -67,7 +73,12 @@ impl DiffWriter<'_> {
     fn line(&mut self, depth: usize, mark: Mark, text: String, may_force: bool) {
         self.diff.is_cut |= self.diff.lines.len() == MAX_LINES;
         if !self.diff.is_cut {
-            self.diff.lines.push(Line { depth, mark, text, forces_replacement: may_force && self.forcing.contains(&self.path) });
+            self.diff.lines.push(Line {
+                depth,
+                mark,
+                text,
+                forces_replacement: may_force && self.forcing.contains(&self.path),
+            });
         }
     }
 
@@ -102,17 +113,29 @@ impl DiffWriter<'_> {
         let sides = || [before, after].into_iter().filter(|side| !is_absent(*side));
         let is_open = sides().all(|side| !side.is_hidden() && !side.is_unknown());
         if is_open && sides().all(|side| side.value.as_str().is_some()) {
-            let inner = [before, after].map(|side| if is_absent(side) { Some(Value::Null) } else { side.value.embedded() });
+            let inner =
+                [before, after].map(|side| if is_absent(side) { Some(Value::Null) } else { side.value.embedded() });
             if let [Some(old), Some(new)] = &inner
                 && depth < 50
                 && !sides().any(|side| self.redactor.is_secret_as_a_whole(side))
             {
-                return self.nested(format!("{label}jsonencode("), ")", mark, (before.holding(old), after.holding(new)), depth);
+                return self.nested(
+                    format!("{label}jsonencode("),
+                    ")",
+                    mark,
+                    (before.holding(old), after.holding(new)),
+                    depth,
+                );
             }
         }
-        let is_flat = |side: Spot| side.value.is_empty() || (side.value.items().len() == 1 && side.value.at(0).scalar().is_some());
+        let is_flat = |side: Spot| {
+            side.value.is_empty() || (side.value.items().len() == 1 && side.value.at(0).scalar().is_some())
+        };
         let all_are = |kind: fn(&Value) -> bool| sides().all(|side| kind(side.value));
-        if is_open && !sides().all(is_flat) && (all_are(|v| matches!(v, Value::Map(_))) || all_are(|v| matches!(v, Value::List(_)))) {
+        if is_open
+            && !sides().all(is_flat)
+            && (all_are(|v| matches!(v, Value::Map(_))) || all_are(|v| matches!(v, Value::List(_))))
+        {
             return self.nested(label, "", mark, (before, after), depth);
         }
         let text = |side| self.redactor.value(side, MAX_VALUE_LENGTH);
@@ -139,13 +162,20 @@ fn paired_items<'v>(before: Spot<'v>, after: Spot<'v>) -> Vec<(Step, Spot<'v>, S
     for (at, item) in before.value.items().iter().enumerate().rev() {
         places.entry(item).or_default().push(at);
     }
-    let mut partners: Vec<Option<usize>> = after.items().map(|item| places.get_mut(item.value).filter(|_| !item.has_unknown())?.pop()).collect();
+    let mut partners: Vec<Option<usize>> =
+        after.items().map(|item| places.get_mut(item.value).filter(|_| !item.has_unknown())?.pop()).collect();
     let mut left: Vec<usize> = places.into_values().flatten().collect();
     left.sort_unstable();
     let is_block = |spot: Spot| matches!(spot.value, Value::Map(_));
     // Blocks are edits of each other only where as many go as come; otherwise some are new and some are gone.
-    if left.len() == partners.iter().filter(|partner| partner.is_none()).count() && before.items().chain(after.items()).all(is_block) {
-        partners.iter_mut().filter(|partner| partner.is_none()).zip(left.drain(..)).for_each(|(partner, at)| *partner = Some(at));
+    if left.len() == partners.iter().filter(|partner| partner.is_none()).count()
+        && before.items().chain(after.items()).all(is_block)
+    {
+        partners
+            .iter_mut()
+            .filter(|partner| partner.is_none())
+            .zip(left.drain(..))
+            .for_each(|(partner, at)| *partner = Some(at));
     }
     let nothing = before.holding(&NULL);
     let removed = left.into_iter().map(|at| (Step::Index(at), before.index(at), nothing));

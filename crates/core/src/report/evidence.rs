@@ -27,7 +27,10 @@ impl Writer<'_, '_, '_> {
     /// The child's attribute that best names the link.
     pub(super) fn attribute(&self, edge: Edge, rule: Option<usize>) -> String {
         let paths = self.context.linking_paths(edge, rule);
-        paths.first().map_or_else(|| "id".to_owned(), |path| path.iter().map(|step| self.redactor.key(step)).collect::<Vec<_>>().join("."))
+        paths.first().map_or_else(
+            || "id".to_owned(),
+            |path| path.iter().map(|step| self.redactor.key(step)).collect::<Vec<_>>().join("."),
+        )
     }
 
     /// The linking attribute, and the evidence.
@@ -37,12 +40,21 @@ impl Writer<'_, '_, '_> {
         let parent_noun = noun(&holder.type_name);
         let mut attribute = self.attribute(edge, harm.rule);
         let mut lines = Vec::new();
-        let rule = self.context.rule_of(harm).or(edge.link.matches.first().map(|found| &self.context.catalog.rules[found.rule]));
+        let rule = self.context.rule_of(harm).or(edge
+            .link
+            .matches
+            .first()
+            .map(|found| &self.context.catalog.rules[found.rule]));
         for (selector, templates) in rule.iter().flat_map(|rule| rule.naming_entries()) {
-            let mut theirs: Vec<String> = templates.iter().flat_map(Template::paths).map(|path| format!("`{path}`")).collect();
+            let mut theirs: Vec<String> =
+                templates.iter().flat_map(Template::paths).map(|path| format!("`{path}`")).collect();
             theirs.dedup();
             let relation = if templates.iter().all(|template| template.nests) { "lies beneath" } else { "matches" };
-            lines.push(format!("Its `{}` {relation} the {parent_noun}'s {}.", selector.path, theirs.join(if templates.len() > 1 { " or " } else { " and " })));
+            lines.push(format!(
+                "Its `{}` {relation} the {parent_noun}'s {}.",
+                selector.path,
+                theirs.join(if templates.len() > 1 { " or " } else { " and " })
+            ));
         }
         lines.extend(edge.link.inferred.iter().flat_map(|signs| self.signs(signs, parent_noun)));
         lines.extend(self.reference(edge, harm));
@@ -52,9 +64,15 @@ impl Writer<'_, '_, '_> {
             attribute = argument;
         }
         if let Some(rule) = self.context.rule_of(harm) {
-            lines.extend(rule.when.0.iter().map(|condition| format!("The rule applies because {}.", condition.describe())));
+            lines.extend(
+                rule.when.0.iter().map(|condition| format!("The rule applies because {}.", condition.describe())),
+            );
             if harm.kind == Kind::Blocked && rule.effect == Effect::Blocks {
-                lines.extend(rule.unless.0.iter().map(|condition| format!("It would not block if {} (before this change).", condition.describe())));
+                lines.extend(
+                    rule.unless.0.iter().map(|condition| {
+                        format!("It would not block if {} (before this change).", condition.describe())
+                    }),
+                );
             }
             lines.extend(rule.source.is_none().then(|| format!("The rule comes from `{}`.", rule.file)));
         } else if harm.kind == Kind::Orphaned {
@@ -79,17 +97,27 @@ impl Writer<'_, '_, '_> {
             (signs.referenced, format!("its configuration refers to the {parent_noun}")),
         ];
         let seen: Vec<String> = all.into_iter().filter(|(holds, _)| *holds).map(|(_, sign)| sign).collect();
-        vec![format!("Its `{attribute}` holds the {parent_noun}'s `{identity}`."), format!("Inferred: {}.", list(&seen))]
+        vec![
+            format!("Its `{attribute}` holds the {parent_noun}'s `{identity}`."),
+            format!("Inferred: {}.", list(&seen)),
+        ]
     }
 
     fn reference(&self, edge: Edge, harm: &Harm) -> Option<String> {
         let (holder, child) = (self.resource(edge.parent), self.resource(edge.child));
         let block = holder.block();
-        self.context.linking_paths(edge, harm.rule).iter().filter(|_| holder.workspace == child.workspace).find_map(|path| {
-            let trace = self.context.estate.trace(child, path);
-            let target = trace.to(&block).next()?;
-            let referred = std::iter::once(holder.local_block().to_owned()).chain(target.attribute.iter().map(|step| self.redactor.key(step)));
-            Some(format!("`{}` refers to `{}`.", printable(&path.join(".")), referred.collect::<Vec<_>>().join(".")))
-        })
+        self.context.linking_paths(edge, harm.rule).iter().filter(|_| holder.workspace == child.workspace).find_map(
+            |path| {
+                let trace = self.context.estate.trace(child, path);
+                let target = trace.to(&block).next()?;
+                let referred = std::iter::once(holder.local_block().to_owned())
+                    .chain(target.attribute.iter().map(|step| self.redactor.key(step)));
+                Some(format!(
+                    "`{}` refers to `{}`.",
+                    printable(&path.join(".")),
+                    referred.collect::<Vec<_>>().join(".")
+                ))
+            },
+        )
     }
 }

@@ -18,7 +18,8 @@ type Judged<'h> = (&'h Harm, Option<String>);
 impl Writer<'_, '_, '_> {
     pub(super) fn add_findings(&self, report: &mut Report, outcome: &Outcome, moves: &Moves) {
         let judged: Vec<Judged> = outcome.harms.iter().map(|harm| (harm, self.acceptance(harm))).collect();
-        let mut families: Vec<&[Judged]> = judged.chunk_by(|(a, _), (b, _)| (a.parent, a.kind) == (b.parent, b.kind)).collect();
+        let mut families: Vec<&[Judged]> =
+            judged.chunk_by(|(a, _), (b, _)| (a.parent, a.kind) == (b.parent, b.kind)).collect();
         families.sort_by_cached_key(|family| {
             let open = || family.iter().filter(|(_, accepted)| accepted.is_none()).map(|(harm, _)| harm.confidence);
             let surest = open().min();
@@ -27,7 +28,9 @@ impl Writer<'_, '_, '_> {
         let dependants = Dependants::new(self.context.estate);
         for family in families {
             let first = report.findings.len();
-            report.findings.extend(family.iter().map(|(harm, accepted)| self.finding(harm, accepted.clone(), report.groups.len())));
+            report.findings.extend(
+                family.iter().map(|(harm, accepted)| self.finding(harm, accepted.clone(), report.groups.len())),
+            );
             let group = self.group(family, report, moves, &dependants);
             report.groups.push(Group { findings: (first..report.findings.len()).collect(), ..group });
         }
@@ -67,7 +70,9 @@ impl Writer<'_, '_, '_> {
         let open = family.iter().filter(|(_, reason)| accepted || reason.is_none()).map(|(harm, _)| *harm);
         let lead = open.clone().min_by_key(|harm| (harm.confidence, harm.via.len())).unwrap_or(harms[0]);
         // A guess does not inflate a claim, and no fix destroys something on a guess.
-        let meant: Vec<&Harm> = open.filter(|harm| harm.confidence != Confidence::Possible || lead.confidence == Confidence::Possible).collect();
+        let meant: Vec<&Harm> = open
+            .filter(|harm| harm.confidence != Confidence::Possible || lead.confidence == Confidence::Possible)
+            .collect();
         let avoid = match (moves.destination(lead.parent), report.replacement_of(lead.parent)) {
             (Some(to), _) => vec![self.fixer.moved(lead.parent, to)],
             (None, replacement) => replacement.map(|entry| entry.fixes.clone()).unwrap_or_default(),
@@ -92,7 +97,9 @@ impl Writer<'_, '_, '_> {
     /// "2 endpoints", or "5 resources" where they differ.
     fn children(&self, harms: &[&Harm]) -> String {
         let mut nouns = harms.iter().map(|harm| noun(&self.resource(harm.child).type_name));
-        let first = nouns.next().filter(|first| nouns.all(|other| other == *first) && !first.ends_with('s') && *first != "data");
+        let first = nouns
+            .next()
+            .filter(|first| nouns.all(|other| other == *first) && !first.ends_with('s') && *first != "data");
         count(harms.len(), first.unwrap_or("resource"))
     }
 
@@ -101,7 +108,9 @@ impl Writer<'_, '_, '_> {
         let (doing, change) = match action {
             Action::Delete => ("Deleting", "delete"),
             Action::Create => ("Creating", "create"),
-            Action::Update if matches!(lead.kind, Kind::Stripped) || lead.event == Event::Update => ("Updating", "update"),
+            Action::Update if matches!(lead.kind, Kind::Stripped) || lead.event == Event::Update => {
+                ("Updating", "update")
+            }
             _ => ("Replacing", "replacement"),
         };
         let verb = match lead.kind {
@@ -125,7 +134,10 @@ impl Writer<'_, '_, '_> {
         let parent = self.resource(lead.parent);
         let (name, children) = (noun(&parent.type_name), self.children(harms));
         let mut sentences: Vec<String> = Vec::new();
-        for why in std::iter::once(&lead).chain(harms.iter().take(64)).filter_map(|harm| self.context.rule_of(harm)?.why.as_ref()) {
+        for why in std::iter::once(&lead)
+            .chain(harms.iter().take(64))
+            .filter_map(|harm| self.context.rule_of(harm)?.why.as_ref())
+        {
             let why = printable(why).into_owned();
             sentences.extend((sentences.len() < 3 && !sentences.contains(&why)).then_some(why));
         }
@@ -152,7 +164,15 @@ fn mark_repeats(report: &mut Report) {
     let mut repeats = Vec::new();
     for (number, group) in report.groups.iter().enumerate().filter(|_| report.plans.len() > 1) {
         let children: Vec<&str> = group.findings.iter().map(|&at| report.findings[at].child.as_str()).collect();
-        let original = *first.entry((&group.title, group.confidence, group.accepted, &report.resources[group.resource].address, children)).or_insert(number);
+        let original = *first
+            .entry((
+                &group.title,
+                group.confidence,
+                group.accepted,
+                &report.resources[group.resource].address,
+                children,
+            ))
+            .or_insert(number);
         repeats.extend((original != number).then_some((original, number)));
     }
     for (original, repeat) in repeats {

@@ -5,11 +5,13 @@ mod evidence;
 mod groups;
 mod model;
 mod notes;
+mod reading;
 mod replacements;
 mod stored;
 mod verdict;
 
 pub use model::*;
+pub use reading::is_web_page;
 pub(crate) use stored::open;
 
 use crate::catalog::Confidence;
@@ -18,30 +20,6 @@ use crate::hazard::{Context, Outcome};
 use crate::input::InputError;
 use crate::plan::{self, Action, Id};
 use crate::redact::Redactor;
-
-impl Report {
-    /// Whether a check at this threshold fails. `None` never fails on a finding.
-    pub fn fails(&self, threshold: Option<Confidence>, strict: bool) -> bool {
-        let counts = |finding: &Finding| finding.accepted.is_none() && threshold.is_some_and(|least| finding.confidence <= least);
-        self.findings.iter().any(counts)
-            || self.partial.iter().any(|partial| strict || partial.reason == PartialReason::Errored)
-            || (strict && !self.not_judged.is_empty())
-    }
-
-    pub fn replacement_of(&self, resource: Id) -> Option<&Replacement> {
-        self.replacements.binary_search_by_key(&resource, |entry| entry.resource).ok().map(|at| &self.replacements[at])
-    }
-
-    pub fn plan_of(&self, resource: Id) -> &Plan {
-        &self.plans[self.resources[resource].plan]
-    }
-
-    /// The same bytes from the CLI and from the browser.
-    pub fn to_json(&self) -> String {
-        // Nothing in a report can fail to serialize: its keys are strings and it has no floats.
-        serde_json::to_string(self).unwrap_or_default() + "\n"
-    }
-}
 
 /// What the reader could not take in.
 #[derive(Default)]
@@ -99,7 +77,9 @@ impl<'w, 'c, 'a> Writer<'w, 'c, 'a> {
     }
 
     pub fn links(&self) -> Vec<Link> {
-        let is_shown = |edge: &crate::graph::Edge| edge.link.inferred.as_ref().is_none_or(|signs| signs.confidence() != Confidence::Possible);
+        let is_shown = |edge: &crate::graph::Edge| {
+            edge.link.inferred.as_ref().is_none_or(|signs| signs.confidence() != Confidence::Possible)
+        };
         let link = |edge: crate::graph::Edge| Link {
             parent: edge.parent,
             child: edge.child,
@@ -113,7 +93,8 @@ impl<'w, 'c, 'a> Writer<'w, 'c, 'a> {
 
     pub fn fragile(&self) -> Vec<Fragile> {
         let all = self.context.fragile().into_iter();
-        all.map(|entry| Fragile { resource: entry.resource, orphaned: entry.orphaned, blocked: entry.blocked }).collect()
+        all.map(|entry| Fragile { resource: entry.resource, orphaned: entry.orphaned, blocked: entry.blocked })
+            .collect()
     }
 
     fn plans(&self) -> Vec<Plan> {
@@ -127,7 +108,10 @@ impl<'w, 'c, 'a> Writer<'w, 'c, 'a> {
                 is_state: workspace.is_state,
                 tool: format!("{tool}{}", version.unwrap_or_default()),
                 resources: resources.iter().filter(|resource| resource.managed).count(),
-                changes: resources.iter().filter(|r| r.managed && (r.action.changes() || r.imported || r.moved_from.is_some())).count(),
+                changes: resources
+                    .iter()
+                    .filter(|r| r.managed && (r.action.changes() || r.imported || r.moved_from.is_some()))
+                    .count(),
             }
         };
         estate.workspaces.iter().enumerate().map(plan).collect()

@@ -21,18 +21,28 @@ impl Writer<'_, '_, '_> {
         notes.extend(outcome.unowned.iter().map(|unowned| self.unowned(unowned)));
         let harmful: BTreeSet<Id> = outcome.harms.iter().map(|harm| harm.parent).collect();
         for &(from, to) in moves.0.iter().filter(|(from, _)| !harmful.contains(from)) {
-            let message = format!("`{}` is deleted, and what looks like the same object is created as `{}`.", self.resource(from).address, self.resource(to).address);
+            let message = format!(
+                "`{}` is deleted, and what looks like the same object is created as `{}`.",
+                self.resource(from).address,
+                self.resource(to).address
+            );
             notes.push(Note { fixes: vec![self.fixer.moved(from, to)], ..note(NoteKind::Moved, Some(from), message) });
         }
         for (id, assumption) in &outcome.assumptions {
-            notes.push(note(NoteKind::Assumption, Some(*id), format!("Updating `{}` strips nothing. {assumption}", self.resource(*id).address)));
+            notes.push(note(
+                NoteKind::Assumption,
+                Some(*id),
+                format!("Updating `{}` strips nothing. {assumption}", self.resource(*id).address),
+            ));
         }
         if !outcome.supposed.is_empty() {
             let message = "`lifecycle` is not in a plan, so a `replace_triggered_by` that already protects a child cannot be seen.";
             notes.push(note(NoteKind::Assumption, None, message.to_owned()));
         }
         for (workspace, label) in self.context.estate.workspaces.iter().zip(&self.labels) {
-            notes.extend(workspace.remarks.iter().map(|remark| note(NoteKind::Input, None, format!("{label}: {remark}"))));
+            notes.extend(
+                workspace.remarks.iter().map(|remark| note(NoteKind::Input, None, format!("{label}: {remark}"))),
+            );
         }
         notes.extend(intake.skipped.iter().map(|reason| note(NoteKind::Input, None, format!("Skipped: {reason}"))));
         notes.sort_by_key(|note| note.kind);
@@ -40,11 +50,18 @@ impl Writer<'_, '_, '_> {
     }
 
     fn repair(&self, repair: &Repair) -> Note {
-        let start = format!("This plan repairs an earlier loss: `{}` vanished and is created again.", self.resource(repair.child).address);
+        let start = format!(
+            "This plan repairs an earlier loss: `{}` vanished and is created again.",
+            self.resource(repair.child).address
+        );
         let Some(parent) = repair.parent else { return note(NoteKind::Repair, Some(repair.child), start) };
         let address = &self.resource(parent).address;
         let Some(argument) = repair.relapse.as_ref().and_then(|path| path.first()) else {
-            return note(NoteKind::Repair, Some(repair.child), format!("{start} It may have gone with an earlier change to `{address}`."));
+            return note(
+                NoteKind::Repair,
+                Some(repair.child),
+                format!("{start} It may have gone with an earlier change to `{address}`."),
+            );
         };
         let message = format!(
             "{start} The next plan will strip it from `{argument}` of `{address}` once more, and the two will alternate for ever, \
@@ -57,7 +74,9 @@ impl Writer<'_, '_, '_> {
     fn unowned(&self, unowned: &Unowned) -> Note {
         let resource = self.resource(unowned.parent);
         let is_hidden = self.redactor.hides_part_of(self.redactor.sides(resource).0.key(&unowned.argument));
-        let shown = |entry: &String| if is_hidden { SENSITIVE.to_owned() } else { format!("`{}`", cut_end(&self.redactor.text(entry), 60)) };
+        let shown = |entry: &String| {
+            if is_hidden { SENSITIVE.to_owned() } else { format!("`{}`", cut_end(&self.redactor.text(entry), 60)) }
+        };
         let message = format!(
             "Updating `{}` also removes {} {}, perhaps managed elsewhere.",
             resource.address,
@@ -72,13 +91,24 @@ impl Writer<'_, '_, '_> {
             let resource = self.resource(id);
             let name = noun(&resource.type_name);
             let users = found.dependants.difference(&found.guests).count();
-            let guests = format!("{} may live inside this {name}, through a provider configured from it.", count(found.guests.len(), "resource"));
-            let reasons = [(!found.guests.is_empty()).then_some(guests), (users > 0).then(|| format!("No rule says what happens to {} of this {name}.", count(users, "dependant")))];
+            let guests = format!(
+                "{} may live inside this {name}, through a provider configured from it.",
+                count(found.guests.len(), "resource")
+            );
+            let reasons = [
+                (!found.guests.is_empty()).then_some(guests),
+                (users > 0)
+                    .then(|| format!("No rule says what happens to {} of this {name}.", count(users, "dependant"))),
+            ];
             NotJudged {
                 address: resource.address.to_string(),
                 resource: id,
                 reason: reasons.into_iter().flatten().collect::<Vec<_>>().join(" "),
-                dependants: found.dependants.union(&found.guests).map(|&id| self.resource(id).address.to_string()).collect(),
+                dependants: found
+                    .dependants
+                    .union(&found.guests)
+                    .map(|&id| self.resource(id).address.to_string())
+                    .collect(),
             }
         };
         self.context.unjudged(outcome).into_iter().map(entry).collect()
@@ -90,9 +120,15 @@ impl Writer<'_, '_, '_> {
         let mut all = Vec::new();
         for (number, (workspace, label)) in estate.workspaces.iter().zip(&self.labels).enumerate() {
             let mut found: Vec<(PartialReason, String)> = workspace.gaps.iter().map(|gap| gap_text(*gap)).collect();
-            let unknown = estate.resources[estate.starting_with(number, "")].iter().filter(|resource| resource.action == Action::Other).count();
+            let unknown = estate.resources[estate.starting_with(number, "")]
+                .iter()
+                .filter(|resource| resource.action == Action::Other)
+                .count();
             if unknown > 0 {
-                found.push((PartialReason::UnknownAction, format!("It has {} of a kind that this release does not know.", count(unknown, "change"))));
+                found.push((
+                    PartialReason::UnknownAction,
+                    format!("It has {} of a kind that this release does not know.", count(unknown, "change")),
+                ));
             }
             if only_states {
                 let message = "It is a state, which holds no changes. Ask a what-if, or make a plan's JSON with `terraform show -json tfplan`.";
@@ -112,11 +148,26 @@ impl Writer<'_, '_, '_> {
 
 fn gap_text(gap: Gap) -> (PartialReason, String) {
     match gap {
-        Gap::Errored => (PartialReason::Errored, "Planning errored, so the changes stop at the error and the plan cannot be applied.".to_owned()),
-        Gap::Unplanned(n) => (PartialReason::Targeted, format!("It is targeted or trimmed: it leaves out {} of its state.", count(n, "resource"))),
+        Gap::Errored => (
+            PartialReason::Errored,
+            "Planning errored, so the changes stop at the error and the plan cannot be applied.".to_owned(),
+        ),
+        Gap::Unplanned(n) => (
+            PartialReason::Targeted,
+            format!("It is targeted or trimmed: it leaves out {} of its state.", count(n, "resource")),
+        ),
         Gap::Incomplete => (PartialReason::Targeted, "It is targeted, or otherwise marked as incomplete.".to_owned()),
-        Gap::RefreshOnly => (PartialReason::RefreshOnly, "It is refresh-only, or targets nothing: it plans none of its resources.".to_owned()),
-        Gap::Deferred(n) => (PartialReason::Deferred, format!("It has {}, which a later plan will decide.", count(n, "deferred change"))),
-        Gap::Trimmed => (PartialReason::Trimmed, "It has no state and no unchanged resources. If they were trimmed away, so were the children.".to_owned()),
+        Gap::RefreshOnly => (
+            PartialReason::RefreshOnly,
+            "It is refresh-only, or targets nothing: it plans none of its resources.".to_owned(),
+        ),
+        Gap::Deferred(n) => (
+            PartialReason::Deferred,
+            format!("It has {}, which a later plan will decide.", count(n, "deferred change")),
+        ),
+        Gap::Trimmed => (
+            PartialReason::Trimmed,
+            "It has no state and no unchanged resources. If they were trimmed away, so were the children.".to_owned(),
+        ),
     }
 }

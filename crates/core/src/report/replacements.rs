@@ -13,11 +13,15 @@ const MAX_FORCES: usize = 20;
 impl Writer<'_, '_, '_> {
     pub(super) fn replacements(&self) -> Vec<Replacement> {
         let resources = self.context.estate.resources.iter().enumerate();
-        resources.filter(|(_, resource)| resource.action.replaces()).map(|(id, resource)| self.replacement(id, resource)).collect()
+        resources
+            .filter(|(_, resource)| resource.action.replaces())
+            .map(|(id, resource)| self.replacement(id, resource))
+            .collect()
     }
 
     fn replacement(&self, id: Id, resource: &Resource) -> Replacement {
-        let mut forced_by: Vec<Vec<Step>> = resource.replace_paths.iter().map(|path| self.redactor.path(resource, path)).collect();
+        let mut forced_by: Vec<Vec<Step>> =
+            resource.replace_paths.iter().map(|path| self.redactor.path(resource, path)).collect();
         forced_by.dedup();
         let forces: Vec<Force> = forced_by.iter().take(MAX_FORCES).map(|path| self.force(resource, path)).collect();
         let forcing: foldhash::HashSet<&str> = forced_by.iter().filter_map(|path| path.first()?.key()).collect();
@@ -45,7 +49,8 @@ impl Writer<'_, '_, '_> {
         let is_blocks = before.value.at(0).entries().len() + after.value.at(0).entries().len() > 0;
         let config = self.context.estate.config_of(resource);
         let keys = keys_of(path);
-        let is_unset = config.sets(resource, &keys) == Some(false) && (keys.len() < 2 || config.sets(resource, &keys[..keys.len() - 1]) == Some(true));
+        let is_unset = config.sets(resource, &keys) == Some(false)
+            && (keys.len() < 2 || config.sets(resource, &keys[..keys.len() - 1]) == Some(true));
         Force {
             path: path_text(path),
             before: self.redactor.value(before, MAX_VALUE_LENGTH),
@@ -57,7 +62,10 @@ impl Writer<'_, '_, '_> {
     fn origin(&self, origin: &Origin) -> String {
         let changed = |id: Id| {
             let upstream = self.resource(id);
-            let forcing = upstream.replace_paths.iter().map(|path| format!("`{}`", path_text(&self.redactor.path(upstream, path))));
+            let forcing = upstream
+                .replace_paths
+                .iter()
+                .map(|path| format!("`{}`", path_text(&self.redactor.path(upstream, path))));
             let because = match upstream.reason.as_deref() {
                 Some("replace_because_tainted") => " because it is tainted".to_owned(),
                 Some("replace_by_request") => " on request".to_owned(),
@@ -71,8 +79,12 @@ impl Writer<'_, '_, '_> {
             }
         };
         match origin {
-            Origin::Input(input) if input.module.is_empty() => format!("It comes from the variable `{}`.", printable(&input.name)),
-            Origin::Input(input) => format!("It comes through the input `{}` of `{}`.", printable(&input.name), printable(&input.module)),
+            Origin::Input(input) if input.module.is_empty() => {
+                format!("It comes from the variable `{}`.", printable(&input.name))
+            }
+            Origin::Input(input) => {
+                format!("It comes through the input `{}` of `{}`.", printable(&input.name), printable(&input.module))
+            }
             Origin::Resource(id) => format!("It follows {}.", changed(*id)),
             Origin::Trigger(id) => format!("The trigger is probably {}.", changed(*id)),
             Origin::Lookup(block) => format!("It uses `{}`, whose answer may have changed.", printable(block)),
@@ -94,7 +106,10 @@ fn reason(resource: &Resource, forces: &[Force]) -> String {
         _ => format!("{} cannot be changed in place.", paths(false)),
     };
     if forces.iter().any(|force| force.missing_from_configuration) {
-        text += &format!(" The configuration does not set {}: as after a provider upgrade, nobody may have meant this change.", paths(true));
+        text += &format!(
+            " The configuration does not set {}: as after a provider upgrade, nobody may have meant this change.",
+            paths(true)
+        );
     }
     text
 }

@@ -16,9 +16,14 @@ pub fn open(document: &Document) -> Result<Report, Problem> {
         .chain(report.notes.iter().filter_map(|note| note.resource))
         .chain(report.fragile.iter().map(|entry| entry.resource))
         .chain(report.links.iter().flat_map(|link| [link.parent, link.child]));
-    let mut groups = report.findings.iter().map(|finding| &finding.group).chain(report.groups.iter().flat_map(|group| &group.repeats));
+    let mut groups = report
+        .findings
+        .iter()
+        .map(|finding| &finding.group)
+        .chain(report.groups.iter().flat_map(|group| &group.repeats));
     let lists_own_findings = |(number, group): (usize, &super::Group)| {
-        group.findings.is_sorted_by(|a, b| a < b) && group.findings.iter().all(|&at| report.findings.get(at).is_some_and(|f| f.group == number))
+        group.findings.is_sorted_by(|a, b| a < b)
+            && group.findings.iter().all(|&at| report.findings.get(at).is_some_and(|f| f.group == number))
     };
     let is_whole = resources.all(|id| id < report.resources.len())
         && groups.all(|&group| group < report.groups.len())

@@ -49,23 +49,35 @@ fn announced(report: &Report) -> String {
 
 fn hidden(report: &Report, counts: Counts, is_incomplete: bool) -> String {
     let would = !report.what_if.is_empty();
-    let lost: Vec<Id> = report.findings.iter().filter(|f| f.is_claim() && f.kind != Kind::Blocked).map(|f| f.resource).collect();
-    let blocked: BTreeSet<usize> = report.findings.iter().filter(|f| f.is_claim() && f.kind == Kind::Blocked).map(|f| f.group).collect();
+    let lost: Vec<Id> =
+        report.findings.iter().filter(|f| f.is_claim() && f.kind != Kind::Blocked).map(|f| f.resource).collect();
+    let blocked: BTreeSet<usize> =
+        report.findings.iter().filter(|f| f.is_claim() && f.kind == Kind::Blocked).map(|f| f.group).collect();
     let several = report.plans.iter().filter(|plan| !plan.is_state).count() > 1;
     let mut clauses = Vec::new();
     if !lost.is_empty() {
         let verbs = [(counts.orphaned, "orphan"), (counts.stripped, "strip")].into_iter().filter(|(n, _)| *n > 0);
         let ending = if would || several { "" } else { "s" };
-        let harms = list(&verbs.map(|(n, verb)| format!("{verb}{ending} {}", count(n, "resource"))).collect::<Vec<_>>());
+        let harms =
+            list(&verbs.map(|(n, verb)| format!("{verb}{ending} {}", count(n, "resource"))).collect::<Vec<_>>());
         let all_no_op = lost.iter().all(|&id| report.resources[id].action == Action::NoOp);
         clauses.push(match (would, several) {
             (true, _) => format!("That would {harms}"),
             (_, true) => format!("They also {harms}{}", if all_no_op { " shown as unchanged" } else { "" }),
-            _ => format!("It also {harms}{}", if all_no_op { " that it shows as unchanged" } else { " without saying so" }),
+            _ => format!(
+                "It also {harms}{}",
+                if all_no_op { " that it shows as unchanged" } else { " without saying so" }
+            ),
         });
     }
     if !blocked.is_empty() {
-        let verb = if would { "would be" } else if blocked.len() == 1 { "is" } else { "are" };
+        let verb = if would {
+            "would be"
+        } else if blocked.len() == 1 {
+            "is"
+        } else {
+            "are"
+        };
         clauses.push(format!("{} {verb} blocked", count(blocked.len(), "change")));
     }
     let only_states = report.partial.iter().any(|partial| partial.reason == PartialReason::StateOnly);
@@ -84,7 +96,11 @@ fn caveats(report: &Report, counts: Counts) -> Vec<String> {
     for reason in reasons {
         let alike: Vec<_> = report.partial.iter().filter(|partial| partial.reason == reason).collect();
         let is_alone = report.plans.len() == 1 && reason != PartialReason::Unreadable;
-        let plans = if is_alone { String::new() } else { format!(" ({})", short_list(alike.iter().map(|partial| partial.plan.clone()), 3)) };
+        let plans = if is_alone {
+            String::new()
+        } else {
+            format!(" ({})", short_list(alike.iter().map(|partial| partial.plan.clone()), 3))
+        };
         caveats.push(format!("Partial{plans}: {}", alike[0].message));
     }
     if !report.not_judged.is_empty() {
@@ -92,7 +108,11 @@ fn caveats(report: &Report, counts: Counts) -> Vec<String> {
         caveats.push(format!("The dependants of {addresses} are not judged."));
     }
     let alternating = report.notes.iter().filter(|note| note.kind == NoteKind::Alternates).count();
-    let others = [(alternating, "repair", "will not last"), (counts.possible, "possible finding", "to look at"), (counts.accepted, "finding", "accepted")];
+    let others = [
+        (alternating, "repair", "will not last"),
+        (counts.possible, "possible finding", "to look at"),
+        (counts.accepted, "finding", "accepted"),
+    ];
     caveats.extend(others.iter().filter(|(n, ..)| *n > 0).map(|(n, noun, end)| format!("{} {end}.", count(*n, noun))));
     caveats
 }
@@ -127,7 +147,9 @@ impl Writer<'_, '_, '_> {
     /// The data and the addresses that go, whether the plan announces it or not.
     fn losses(&self, outcome: &Outcome, moves: &Moves) -> Vec<String> {
         let is_deleted = |harm: &&crate::hazard::Harm| {
-            harm.confidence != Confidence::Possible && harm.kind != Kind::Blocked && self.context.rule_of(harm).is_some_and(|rule| rule.effect == Effect::Deletes)
+            harm.confidence != Confidence::Possible
+                && harm.kind != Kind::Blocked
+                && self.context.rule_of(harm).is_some_and(|rule| rule.effect == Effect::Deletes)
         };
         let swept = outcome.harms.iter().filter(is_deleted).map(|harm| harm.child);
         let (mut destroyed, mut renumbered) = (BTreeMap::<&str, usize>::new(), BTreeMap::<&str, usize>::new());
@@ -141,7 +163,8 @@ impl Writer<'_, '_, '_> {
                 *if comes_back { &mut renumbered } else { &mut destroyed }.entry(noun).or_default() += 1;
             }
         }
-        let (destroys, will) = if outcome.supposed.is_empty() { ("Destroys", "will") } else { ("Would destroy", "would") };
+        let (destroys, will) =
+            if outcome.supposed.is_empty() { ("Destroys", "will") } else { ("Would destroy", "would") };
         let things: Vec<String> = destroyed.into_iter().map(|(noun, n)| count(n, noun)).collect();
         let addresses = renumbered.into_iter().map(|(noun, n)| match n {
             1 => format!("The {noun} {will} get a new address."),

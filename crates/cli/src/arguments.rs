@@ -1,0 +1,113 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use orphanmap_core::Confidence;
+
+const EXAMPLES: &str = "\
+Examples:
+  terraform plan -out=tfplan && terraform show -json tfplan > plan.json
+  orphanmap check plan.json
+  orphanmap check network.json app.json --format markdown > comment.md
+  orphanmap check plan.json --what-if 'module.edge.aws_route_table.private[\"a\"]'
+  terraform show -json tfplan | orphanmap check -
+  orphanmap html plans/ -o review.html
+  orphanmap rules aws_s3_bucket
+
+Exit status:
+  0  nothing found
+  1  a finding at or above --fail-on, an errored plan, or, with --strict, anything partial or not judged
+  2  bad input or usage";
+
+#[derive(Parser)]
+#[command(name = "orphanmap", version, about, after_help = EXAMPLES)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Report what the plans would orphan, strip or be blocked by
+    #[command(after_help = EXAMPLES)]
+    Check(Check),
+    /// Write one interactive HTML file that holds the report, and not the plans
+    Html(Html),
+    /// Show what is known about a resource type, or list the types
+    Rules(Rules),
+}
+
+#[derive(Args)]
+pub struct Question {
+    /// Plan or state JSON, a stored report, or a folder of plans; `-` is standard input
+    #[arg(value_name = "PLAN", required = true)]
+    pub plans: Vec<PathBuf>,
+    /// Treat this resource as replaced too
+    #[arg(long, value_name = "ADDRESS")]
+    pub what_if: Vec<String>,
+    /// Your own rules and accepted findings, in TOML
+    #[arg(long, value_name = "FILE")]
+    pub rules: Vec<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Check {
+    #[command(flatten)]
+    pub question: Question,
+    /// How to write the report
+    #[arg(long, value_enum, default_value = "text")]
+    pub format: Format,
+    /// The least sure finding that gives exit status 1
+    #[arg(long, value_enum, value_name = "CONFIDENCE", default_value = "likely")]
+    pub fail_on: Threshold,
+    /// Also fail on anything partial or not judged
+    #[arg(long)]
+    pub strict: bool,
+}
+
+#[derive(Args)]
+pub struct Html {
+    #[command(flatten)]
+    pub question: Question,
+    /// The file to write; `-` is standard output
+    #[arg(short, long, value_name = "FILE")]
+    pub output: PathBuf,
+}
+
+#[derive(Args)]
+pub struct Rules {
+    /// A resource type, such as aws_s3_bucket
+    #[arg(value_name = "TYPE")]
+    pub type_name: Option<String>,
+    /// Your own rules, in TOML
+    #[arg(long, value_name = "FILE")]
+    pub rules: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+    Markdown,
+    Svg,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Threshold {
+    Certain,
+    Likely,
+    Possible,
+    Never,
+}
+
+impl Threshold {
+    pub fn confidence(self) -> Option<Confidence> {
+        match self {
+            Threshold::Certain => Some(Confidence::Certain),
+            Threshold::Likely => Some(Confidence::Likely),
+            Threshold::Possible => Some(Confidence::Possible),
+            Threshold::Never => None,
+        }
+    }
+}

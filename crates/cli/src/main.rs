@@ -1,0 +1,92 @@
+//! The `orphanmap` command.
+
+mod arguments;
+mod files;
+mod report_text;
+mod rules_text;
+mod terminal;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+use orphanmap_core::text::printable;
+use orphanmap_core::{Analysis, Catalog, InputError, Inputs};
+
+use arguments::{Arguments, Check, Command, Format, Question, Rules};
+
+const FOUND: u8 = 1;
+const BAD_INPUT: u8 = 2;
+
+/// One message for each thing that is wrong.
+struct Refusal(Vec<String>);
+
+impl From<String> for Refusal {
+    fn from(message: String) -> Self {
+        Self(vec![message])
+    }
+}
+
+impl From<&[InputError]> for Refusal {
+    fn from(errors: &[InputError]) -> Self {
+        Self(errors.iter().map(InputError::to_string).collect())
+    }
+}
+
+fn main() -> ExitCode {
+    let outcome = match Arguments::parse().command {
+        Command::Check(arguments) => check(&arguments),
+        Command::Html(_) => Err("not built".to_owned().into()),
+        Command::Rules(arguments) => rules(&arguments),
+    };
+    outcome.unwrap_or_else(|Refusal(messages)| {
+        messages.iter().for_each(|message| anstream::eprintln!("orphanmap: {}", printable(message)));
+        ExitCode::from(BAD_INPUT)
+    })
+}
+
+fn answer<'a>(inputs: &'a Inputs, question: &Question) -> Result<Analysis<'a>, Refusal> {
+    let mut analysis = Analysis::new(inputs).map_err(|errors| Refusal::from(errors.as_slice()))?;
+    if !analysis.errors().is_empty() {
+        return Err(analysis.errors().into());
+    }
+    if !question.what_if.is_empty() {
+        let asked: Result<Vec<_>, _> = question.what_if.iter().map(|address| analysis.resolve(address)).collect();
+        asked.and_then(|asked| analysis.what_if(&asked.concat())).map_err(|error| format!("--what-if: {error}"))?;
+    }
+    Ok(analysis)
+}
+
+fn check(arguments: &Check) -> Result<ExitCode, Refusal> {
+    let inputs = files::read(&arguments.question.plans, &arguments.question.rules)?;
+    let mut analysis = answer(&inputs, &arguments.question)?;
+    match arguments.format {
+        Format::Text => print(anstream::stdout(), &report_text::write(analysis.report()))?,
+        _ => print(io::stdout(), &analysis.complete().to_json())?,
+    }
+    let fails = analysis.report().fails(arguments.fail_on.confidence(), arguments.strict);
+    Ok(if fails { ExitCode::from(FOUND) } else { ExitCode::SUCCESS })
+}
+
+fn rules(arguments: &Rules) -> Result<ExitCode, Refusal> {
+    let inputs = files::read(&[], &arguments.rules)?;
+    let (catalog, mut errors) = Catalog::load(&inputs, |_| true);
+    errors.extend_from_slice(inputs.errors());
+    if !errors.is_empty() {
+        return Err(errors.as_slice().into());
+    }
+    let text = match &arguments.type_name {
+        Some(type_name) => rules_text::of_type(&catalog, type_name),
+        None => rules_text::index(&catalog),
+    };
+    print(anstream::stdout(), &text)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// A reader that has seen enough, such as `head`, does not change the exit status.
+fn print(mut out: impl Write, text: &str) -> Result<(), String> {
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(format!("cannot write the output: {error}")),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,100 @@
+//! Questions that every way of showing a report asks of it.
+
+use super::{Finding, Group, PartialReason, Plan, Replacement, Report};
+use crate::catalog::Confidence;
+use crate::fix::Fix;
+use crate::plan::Id;
+use crate::text::short_list;
+
+const MOST_EVIDENCE: usize = 6;
+const MOST_PLACES: usize = 8;
+
+impl Report {
+    /// Whether a check at this threshold fails. `None` never fails on a finding.
+    pub fn fails(&self, threshold: Option<Confidence>, strict: bool) -> bool {
+        let counts = |finding: &Finding| {
+            finding.accepted.is_none() && threshold.is_some_and(|least| finding.confidence <= least)
+        };
+        self.findings.iter().any(counts)
+            || self.partial.iter().any(|partial| strict || partial.reason == PartialReason::Errored)
+            || (strict && !self.not_judged.is_empty())
+    }
+
+    pub fn replacement_of(&self, resource: Id) -> Option<&Replacement> {
+        self.replacements.binary_search_by_key(&resource, |entry| entry.resource).ok().map(|at| &self.replacements[at])
+    }
+
+    pub fn plan_of(&self, resource: Id) -> &Plan {
+        &self.plans[self.resources[resource].plan]
+    }
+
+    /// The same bytes from the CLI and from the browser.
+    pub fn to_json(&self) -> String {
+        // Nothing in a report can fail to serialize: its keys are strings and it has no floats.
+        serde_json::to_string(self).unwrap_or_default() + "\n"
+    }
+
+    /// The address, with its plan where there are several.
+    pub fn located(&self, id: Id) -> String {
+        let resource = &self.resources[id];
+        let deposed = resource.deposed.as_ref().map(|key| format!(" (deposed {key})")).unwrap_or_default();
+        let plan = if self.plans.len() > 1 { format!(" in {}", self.plan_of(id).label) } else { String::new() };
+        format!("{}{deposed}{plan}", resource.address)
+    }
+
+    pub fn findings_of<'r>(&'r self, group: &'r Group) -> impl ExactSizeIterator<Item = &'r Finding> + Clone {
+        group.findings.iter().map(|&at| &self.findings[at])
+    }
+
+    /// The first distinct sentences of a group's evidence, and the pages that they cite.
+    pub fn evidence_of<'r>(&'r self, group: &'r Group) -> (Vec<&'r str>, Vec<&'r str>) {
+        let sources = self.findings_of(group).filter_map(Finding::cited_page);
+        (
+            first_distinct(self.findings_of(group).flat_map(|finding| &finding.evidence).map(String::as_str)),
+            first_distinct(sources),
+        )
+    }
+}
+
+fn first_distinct<'t>(texts: impl Iterator<Item = &'t str>) -> Vec<&'t str> {
+    let mut seen = foldhash::HashSet::default();
+    texts.filter(|text| seen.insert(*text)).take(MOST_EVIDENCE).collect()
+}
+
+/// Whether it is fit to be a link. Rules files and stored reports can say anything.
+pub fn is_web_page(url: &str) -> bool {
+    let is_plain = |byte: u8| byte.is_ascii_graphic() && !b"<>\"`\\".contains(&byte);
+    (url.starts_with("https://") || url.starts_with("http://")) && url.bytes().all(is_plain)
+}
+
+impl Finding {
+    pub fn cited_page(&self) -> Option<&str> {
+        self.source.as_deref().filter(|url| is_web_page(url))
+    }
+}
+
+impl Replacement {
+    /// Sets apart the differences that do not force it.
+    pub fn others_sentence(&self) -> Option<String> {
+        let names = short_list(self.other_differences.iter().map(|name| format!("`{name}`")), MOST_PLACES);
+        match self.other_differences.len() {
+            0 => None,
+            1 => Some(format!("{names} differs too, but does not force it.")),
+            _ => Some(format!("{names} differ too, but do not force it.")),
+        }
+    }
+}
+
+impl Fix {
+    /// Where its HCL goes.
+    pub fn place_sentence(&self) -> Option<String> {
+        let places = short_list(self.place.iter().map(|place| format!("`{place}`")), MOST_PLACES);
+        let module = self.module_source.as_ref().map(|source| format!(", inside the module `{source}`"));
+        (!self.place.is_empty()).then(|| format!("In {places}{}:", module.unwrap_or_default()))
+    }
+
+    /// The PowerShell command, where it differs from the POSIX one.
+    pub fn own_powershell(&self) -> Option<&str> {
+        self.powershell.as_deref().filter(|command| self.shell.as_deref() != Some(command))
+    }
+}
