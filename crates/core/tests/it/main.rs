@@ -1,0 +1,5 @@
+//! The core, tested through its public interface.
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod cause;
+mod support;
