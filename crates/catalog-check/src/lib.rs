@@ -1,0 +1,12 @@
+//! Checks the catalog's types and attributes against the providers' schemas: a rule with a typo would never match,
+//! and the user would take its silence for good news. `docs/catalog.md` says how to run it.
+
+mod check;
+mod dump;
+mod schemas;
+
+pub use check::{Outcome, check};
+pub use schemas::Schemas;
+
+/// Names that the checked builds are known to lack, in the format of [`Schemas::add_listing`].
+pub const EXCEPTIONS: &str = include_str!("../exceptions.txt");

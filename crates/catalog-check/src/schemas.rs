@@ -1,0 +1,48 @@
+//! Resource types with their attributes' paths, and the text in which they are committed.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+
+/// Ends the path of a map or a string, beneath which a schema says nothing: a rule may read any key, or JSON.
+pub(crate) const ANYTHING: &str = ".*";
+
+/// The union of every schema that was added.
+#[derive(Debug, Default)]
+pub struct Schemas(BTreeMap<String, BTreeSet<String>>);
+
+impl Schemas {
+    /// Adds lines of a type and its paths, separated by spaces. A line that starts with `#` is a comment.
+    pub fn add_listing(&mut self, text: &str) {
+        for mut words in text.lines().filter(|line| !line.starts_with('#')).map(str::split_whitespace) {
+            if let Some(type_name) = words.next() {
+                self.add(type_name, words.map(str::to_owned));
+            }
+        }
+    }
+
+    pub(crate) fn add(&mut self, type_name: &str, paths: impl IntoIterator<Item = String>) {
+        self.0.entry(type_name.to_owned()).or_default().extend(paths);
+    }
+
+    pub(crate) fn types(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
+    }
+
+    /// The type's entry that allows this path.
+    pub(crate) fn entry_for(&self, type_name: &str, path: &[String]) -> Option<&String> {
+        let paths = self.0.get(type_name)?;
+        let open_above = |length| paths.get(&(path[..length].join(".") + ANYTHING));
+        paths.get(&path.join(".")).or_else(|| (1..path.len()).find_map(open_above))
+    }
+}
+
+impl fmt::Display for Schemas {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        for (type_name, paths) in &self.0 {
+            f.write_str(type_name)?;
+            paths.iter().try_for_each(|path| write!(f, " {path}"))?;
+            writeln!(f)?;
+        }
+        Ok(())
+    }
+}

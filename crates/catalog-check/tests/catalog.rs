@@ -1,0 +1,125 @@
+//! The catalog against the committed extract of the providers' schemas.
+#![allow(clippy::unwrap_used)]
+
+use orphanmap_catalog_check::{EXCEPTIONS, Outcome, Schemas, check};
+use orphanmap_core::{Catalog, Inputs};
+
+const DUMP: &str = r#"{"provider_schemas": {"aws": {"resource_schemas": {
+  "aws_lb": {"block": {
+    "attributes": {"arn": {"type": "string"}, "idle_timeout": {"type": "number"}, "tags": {"type": ["map", "string"]}}
+  }},
+  "aws_lb_listener": {"block": {
+    "attributes": {
+      "load_balancer_arn": {"type": "string"},
+      "route": {"type": ["set", ["object", {"port": "number"}]]},
+      "tls": {"nested_type": {"nesting_mode": "single", "attributes": {"port": {"type": "number"}}}}
+    },
+    "block_types": {"default_action": {"block": {"attributes": {"order": {"type": "number"}}}}}
+  }}
+}}}}"#;
+
+const RULE: &str = r#"
+[[provider]]
+prefix = "aws"
+renamed = { "aws_alb*" = "aws_lb*" }
+
+[[rule]]
+parent = "aws_lb"
+child = "aws_lb_listener"
+link = { load_balancer_arn = "{arn}" }
+effect = "deletes"
+when = { "parent.idle_timeout" = 60 }
+why = "Listeners go with their load balancer."
+source = "https://example.com/"
+"#;
+
+fn catalog_of(text: &str) -> Catalog {
+    let mut catalog = Catalog::default();
+    assert!(catalog.add_all([("elb.toml", text)]).is_empty());
+    catalog
+}
+
+fn check_edited(from: &str, to: &str) -> Outcome {
+    assert!(RULE.contains(from));
+    let mut schemas = Schemas::default();
+    schemas.add_dump(DUMP).unwrap();
+    check(&catalog_of(&RULE.replacen(from, to, 1)), &schemas)
+}
+
+fn committed_extract() -> Schemas {
+    let mut schemas = Schemas::default();
+    schemas.add_listing(include_str!("../extract.txt"));
+    schemas.add_listing(EXCEPTIONS);
+    schemas
+}
+
+#[test]
+fn every_catalog_file_parses() {
+    let (_, errors) = Catalog::load(&Inputs::default(), |_| true);
+    assert_eq!(errors.iter().map(ToString::to_string).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn every_rule_is_cited() {
+    assert_eq!(Catalog::load(&Inputs::default(), |_| true).0.uncited(), [""; 0]);
+}
+
+#[test]
+fn every_type_and_attribute_is_in_the_extract() {
+    let (catalog, _) = Catalog::load(&Inputs::default(), |_| true);
+    let faults = Vec::from_iter(check(&catalog, &committed_extract()).faults).join("\n");
+    assert!(faults.is_empty(), "{faults}\nIf these names are right, run scripts/check-catalog to renew the extract.");
+}
+
+#[test]
+fn the_extract_catches_a_typo_for_each_main_provider() {
+    for typo in ["aws_s3_buckett", "azurerm_subnett", "google_projectt", "kubernetes_secrett", "vault_mountt"] {
+        let outcome = check(&catalog_of(&format!("[[type]]\nname = \"{typo}\"")), &committed_extract());
+        assert!(outcome.faults.iter().any(|fault| fault.ends_with(&format!("no type matches `{typo}`"))), "{typo}");
+    }
+}
+
+#[test]
+fn names_the_file_and_the_mistake() {
+    for (from, to, fault) in [
+        ("\"aws_lb\"", "\"aws_lbb\"", "no type matches `aws_lbb`"),
+        ("\"aws_lb\"", "\"asw_lb\"", "`asw` has no schema, and is not in unchecked.txt"),
+        ("aws_lb_listener", "aws_lb_listner*", "no type matches `aws_lb_listner*`"),
+        ("{arn}", "{anr}", "`aws_lb` has no `anr`"),
+        ("load_balancer_arn", "lb_arn", "`aws_lb_listener` has no `lb_arn`"),
+        ("load_balancer_arn", "\"route.prot\"", "`aws_lb_listener` has no `route.prot`"),
+        ("load_balancer_arn", "\"tls.prot\"", "`aws_lb_listener` has no `tls.prot`"),
+        ("parent.idle_timeout", "parent.idle_timeout.unit", "`aws_lb` has no `idle_timeout.unit`"),
+        ("\"aws_lb\"", "\"aws_lb_*\"", "`aws_lb_*` has no `arn`, `idle_timeout`"),
+        ("https://example.com/", "the docs", "a rule lacks a `why` or an https `source`"),
+    ] {
+        assert_eq!(Vec::from_iter(check_edited(from, to).faults), [format!("elb.toml: {fault}")]);
+    }
+}
+
+#[test]
+fn accepts_old_names_globs_and_nested_paths() {
+    for (from, to) in [
+        ("\"aws_lb\"", "\"aws_alb\""),
+        ("aws_lb_listener", "aws_lb*"),
+        ("{arn}", "{tags.Name}"),
+        ("load_balancer_arn", "\"route.port\""),
+        ("load_balancer_arn", "\"tls.port\""),
+        ("load_balancer_arn", "\"default_action.order\""),
+    ] {
+        assert_eq!(Vec::from_iter(check_edited(from, to).faults), [""; 0], "{to}");
+    }
+}
+
+#[test]
+fn a_provider_without_a_schema_is_reported_as_unchecked() {
+    let outcome = check_edited("aws_lb_listener", "github_repository");
+    assert!(outcome.faults.is_empty());
+    assert_eq!(Vec::from_iter(outcome.unchecked), ["github"]);
+}
+
+#[test]
+fn the_extract_holds_only_what_the_rules_read() {
+    let extract = check_edited("{arn}", "{tags.Name}").extract.to_string();
+    assert_eq!(extract, "aws_lb idle_timeout tags.*\naws_lb_listener load_balancer_arn\n");
+}
