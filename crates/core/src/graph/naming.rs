@@ -36,7 +36,9 @@ impl InferenceWords {
     pub fn names_own_type(&self, attribute: &str, type_name: &str) -> bool {
         let stem = self.stem(attribute);
         let mut words = type_words(type_name).rev();
-        !stem.is_empty() && stem.rsplit('_').all(|word| words.next() == Some(word))
+        // The `role` of an `acme_grant_role` is what it grants, not what it is called.
+        let is_object = || self.is_attachment(type_name) && !self.is_attachment(&format!("_{stem}"));
+        !stem.is_empty() && stem.rsplit('_').all(|word| words.next() == Some(word)) && !is_object()
     }
 
     pub fn is_identity(&self, attribute: &str, type_name: &str) -> bool {

@@ -41,7 +41,10 @@ impl Context<'_, '_> {
     ) -> impl Iterator<Item = Decision> {
         edge.link.matches.iter().filter_map(move |found| {
             let rule = &self.catalog.rules[found.rule];
-            if !rule.applies_on(event) || !self.conditions_hold(rule, edge, assumed) {
+            if !rule.applies_on(event)
+                || (event == Event::Delete && self.is_mirrored(edge, rule))
+                || !self.conditions_hold(rule, edge, assumed)
+            {
                 return None;
             }
             let mut decision = Decision {

@@ -6,6 +6,7 @@ mod decide;
 mod follow;
 pub mod fragile;
 mod inline;
+mod mirror;
 mod pointer;
 pub mod strip;
 pub mod unjudged;

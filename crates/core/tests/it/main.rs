@@ -2,5 +2,7 @@
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 mod cause;
+mod recorded;
 mod reported_pairs;
+mod score;
 mod support;
