@@ -8,6 +8,8 @@ pub(crate) mod rule;
 pub(crate) mod template;
 mod usage;
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -18,6 +20,7 @@ pub use usage::Usage;
 use crate::input::{InputError, Inputs, Position, Problem};
 use crate::text::{cut_end, printable};
 use entries::{Acceptance, InferenceWords, Provider, SecretWords, TypeFacts};
+use pattern::{Lists, TypePattern};
 use rule::Rule;
 
 /// Each file's path in the catalog, and its text.
@@ -33,7 +36,9 @@ struct RulesFile {
     #[serde(default)]
     accept: Vec<Spanned<Acceptance>>,
     #[serde(default)]
-    r#type: Vec<TypeFacts>,
+    r#type: Vec<Spanned<TypeFacts>>,
+    #[serde(default)]
+    lists: BTreeMap<String, Spanned<TypePattern>>,
     #[serde(default)]
     provider: Vec<Provider>,
     inference: Option<InferenceWords>,
@@ -53,6 +58,9 @@ pub struct Catalog {
     pub(crate) accepted: Vec<Acceptance>,
     pub(crate) inference: InferenceWords,
     pub(crate) secrets: SecretWords,
+    /// How many of the rules, from the first, are the users' own.
+    pub(crate) own_rules: usize,
+    lists: Lists,
     providers: Vec<Provider>,
     unknown_provider: Provider,
 }
@@ -61,12 +69,17 @@ impl Catalog {
     /// The users' rules, then the built-in ones for the type prefixes that `wanted` picks.
     pub fn load(inputs: &Inputs, wanted: impl Fn(&str) -> bool) -> (Self, Vec<InputError>) {
         let own = inputs.rules.iter().map(|file| (file.name.as_str(), file.text.as_str()));
-        let built_in = BUILT_IN.iter().copied().filter(|(name, _)| {
+        let is_wanted = |(name, _): &(&str, &str)| {
             let folder = name.split('/').next().unwrap_or_default();
             folder == "common" || wanted(folder)
-        });
+        };
+        let mut built_in: Vec<_> = BUILT_IN.iter().copied().filter(is_wanted).collect();
+        // It holds the lists that the folder's other files use.
+        built_in.sort_by_key(|(name, _)| !name.ends_with("/provider.toml"));
         let mut catalog = Self::default();
         let mut errors = catalog.add_all(own);
+        catalog.own_rules = catalog.rules.len();
+        catalog.lists.clear();
         errors.extend(catalog.add_all(built_in));
         (catalog, errors)
     }
@@ -99,18 +112,33 @@ impl Catalog {
                 "expected format_version = \"1\", the newest that this release reads",
             ));
         }
-        let file: RulesFile = toml::from_str(text).map_err(located)?;
+        let mut file: RulesFile = toml::from_str(text).map_err(located)?;
         let rules = file.rule.iter().map(|rule| (rule.span(), rule.get_ref().mistake()));
         let accepted = file.accept.iter().map(|entry| (entry.span(), entry.get_ref().mistake()));
         if let Some((span, Some(message))) = rules.chain(accepted).find(|(_, message)| message.is_some()) {
             return Err(mistake(span.start, message));
+        }
+        for (name, list) in file.lists {
+            if !list.get_ref().is_plain_list() {
+                return Err(mistake(list.span().start, "expected only types and globs in a list"));
+            }
+            self.lists.insert(name, list.into_inner());
+        }
+        for rule in &mut file.rule {
+            let start = rule.span().start;
+            let Rule { parent, child, .. } = rule.get_mut();
+            parent.expand(&self.lists).and(child.expand(&self.lists)).map_err(|message| mistake(start, &message))?;
+        }
+        for facts in &mut file.r#type {
+            let start = facts.span().start;
+            facts.get_mut().name.expand(&self.lists).map_err(|message| mistake(start, &message))?;
         }
         self.rules.extend(file.rule.into_iter().map(Spanned::into_inner).map(|mut rule| {
             rule.file = name.to_owned();
             rule
         }));
         self.accepted.extend(file.accept.into_iter().map(Spanned::into_inner));
-        self.types.extend(file.r#type);
+        self.types.extend(file.r#type.into_iter().map(Spanned::into_inner));
         self.providers.extend(file.provider);
         self.add_words(file.inference.unwrap_or_default(), file.secrets.unwrap_or_default());
         Ok(())
@@ -134,6 +162,7 @@ impl Catalog {
     /// Leaves inference to work alone, to measure it.
     pub fn forget_rules(&mut self) {
         self.rules.clear();
+        self.own_rules = 0;
     }
 
     pub(crate) fn provider_of(&self, type_name: &str) -> &Provider {

@@ -83,6 +83,9 @@ pub struct TypePattern {
     pub excluded: Vec<Glob>,
 }
 
+/// Lists of types by name, for `@name` in a pattern.
+pub type Lists = std::collections::BTreeMap<String, TypePattern>;
+
 impl TryFrom<OneOrMany<String>> for TypePattern {
     type Error = String;
 
@@ -94,7 +97,8 @@ impl TryFrom<OneOrMany<String>> for TypePattern {
                 (_, Some(rest)) => (&mut all.extensions, rest),
                 _ => (&mut all.included, pattern.as_str()),
             };
-            if glob.is_empty() || !glob.chars().all(|c| c.is_ascii_alphanumeric() || "_-*".contains(c)) {
+            let name = glob.strip_prefix('@').filter(|_| !pattern.starts_with(PARENT)).unwrap_or(glob);
+            if name.is_empty() || !name.chars().all(|c| c.is_ascii_alphanumeric() || "_-*".contains(c)) {
                 return Err(format!(
                     "`{pattern}` is not a resource type; expected a name such as `aws_s3_bucket`, or a glob"
                 ));
@@ -113,6 +117,22 @@ fn any(globs: &[Glob], names: &[String]) -> bool {
 }
 
 impl TypePattern {
+    /// Puts each list's types in place of its `@name`.
+    pub fn expand(&mut self, lists: &Lists) -> Result<(), String> {
+        for globs in [&mut self.included, &mut self.excluded] {
+            for named in globs.extract_if(.., |glob| glob.as_str().starts_with('@')).collect::<Vec<_>>() {
+                let name = &named.as_str()[1..];
+                let list = lists.get(name).ok_or_else(|| format!("expected `{name}` to be defined in `[lists]`"))?;
+                globs.extend_from_slice(&list.included);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn is_plain_list(&self) -> bool {
+        self.extensions.is_empty() && self.excluded.is_empty() && !self.included.iter().any(|g| g.text.starts_with('@'))
+    }
+
     /// Whether a type with these old and new names matches.
     pub fn matches(&self, names: &[String]) -> bool {
         any(&self.included, names) && !any(&self.excluded, names)

@@ -171,6 +171,11 @@ impl Rule {
         self.effect == Effect::None || event == Event::Delete || (event == Event::Update && self.inline.is_some())
     }
 
+    /// Whether it covers the pair of types, each given by its old and new names.
+    pub fn is_about(&self, parent: &[String], child: &[String]) -> bool {
+        self.parent.matches(parent) && self.child.matches_child(child, parent)
+    }
+
     pub fn nests(&self) -> bool {
         self.link.values().flat_map(|templates| &templates.0).any(|template| template.nests)
     }

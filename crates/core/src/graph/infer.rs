@@ -84,7 +84,9 @@ impl<'c> Builder<'c, '_> {
             if is_real(resource) && (is_given || resource.object().entries().iter().any(|(_, value)| is_wanted(value)))
             {
                 self.catalog.inference.each_identity(resource, |_, value| {
-                    wanted.contains(value).then(|| index.insert(value, id)).unwrap_or_default()
+                    if wanted.contains(value) {
+                        index.insert(value, id)
+                    }
                 });
             }
         }

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::index::Index;
 use super::types::TypeId;
-use super::{Builder, Match};
+use super::{Builder, Match, Reach};
 use crate::catalog::entries::Provider;
 use crate::catalog::rule::Rule;
 use crate::catalog::template::MAX_COMBINATIONS;
@@ -26,6 +26,9 @@ struct Join {
 
 /// For each entry of a link, the values that it may have. A value is a marker and a text.
 type Choices<'t> = SmallVec<[SmallVec<[(&'static str, &'t str); 4]>; 2]>;
+
+/// For each template of a link's entry, whether it nests, and its texts.
+type Filled<'t> = SmallVec<[(bool, Texts<'t>); 1]>;
 
 /// Calls `found` with the key for each combination of choices, until it returns false.
 fn each_key(choices: &Choices, provider: &Provider, key: &mut String, mut found: impl FnMut(&str) -> bool) {
@@ -64,6 +67,20 @@ impl Builder<'_, '_> {
                 self.link_children(&join, &index, provider, child_type);
             }
         }
+        self.add_overrides();
+    }
+
+    /// A user's rule without a link speaks for every link between its types.
+    fn add_overrides(&mut self) {
+        let own = self.catalog.rules[..self.catalog.own_rules].iter().enumerate();
+        for (number, rule) in own.filter(|(_, rule)| rule.link.is_empty()) {
+            for (&(parent, child), &edge) in self.pairs.iter() {
+                let [parent, child] = [parent, child].map(|id| &self.types.of(id as Id).names);
+                if rule.is_about(parent, child) {
+                    self.links[edge].matches.push(Match { rule: number, reach: Reach::Home });
+                }
+            }
+        }
     }
 
     fn joins(&self) -> Vec<Join> {
@@ -96,7 +113,7 @@ impl Builder<'_, '_> {
         for &parent in join.parent_types.iter().flat_map(|&parent_type| &self.types.all[parent_type].resources) {
             let resource = &self.estate.resources[parent];
             let may_nest = !rule.nests() || !self.catalog.inference.borrows_id(resource);
-            let filled: SmallVec<[SmallVec<[(bool, Texts); 1]>; 2]> = (rule.link.values())
+            let filled: SmallVec<[Filled; 2]> = (rule.link.values())
                 .map(|templates| {
                     templates
                         .0
@@ -130,10 +147,7 @@ impl Builder<'_, '_> {
         let rule = &catalog.rules[join.rules[0]];
         let rules_for = |parent_type: TypeId| -> SmallVec<[usize; 4]> {
             let (parent, child) = (&types.all[parent_type].names, &types.all[child_type].names);
-            let fits = |&number: &usize| {
-                catalog.rules[number].parent.matches(parent) && catalog.rules[number].child.matches_child(child, parent)
-            };
-            join.rules.iter().copied().filter(fits).collect()
+            join.rules.iter().copied().filter(|&number| catalog.rules[number].is_about(parent, child)).collect()
         };
         let mut rules_by_parent_type = HashMap::default();
         let scopes = self.places.scope_set(rule.scope.as_deref());

@@ -103,6 +103,15 @@ impl<'c, 'a> Context<'c, 'a> {
         resource.managed && !keeps.any(|(path, expected)| expected.holds_at(&resource.before, &path.0))
     }
 
+    /// What replacing just these would harm. The work grows with their families, not with the plan.
+    #[allow(dead_code)]
+    pub fn harms_if_replaced(&self, ids: &[Id]) -> Vec<Harm> {
+        let mut walk = Walk::new(self);
+        ids.iter().for_each(|&id| walk.announce(id));
+        walk.add_followers();
+        walk.finish().0
+    }
+
     /// Everything that the plan harms, if the `asked` resources were replaced as well.
     pub fn assess(&self, asked: &[Id]) -> Outcome {
         let resources = &self.estate.resources;
