@@ -73,7 +73,7 @@ impl Case {
     }
 
     /// The case as a plan without changes, with its replacements as what-ifs. `None` where its truth does not carry over.
-    pub fn as_question(mut self) -> Option<Self> {
+    pub fn into_question(mut self) -> Option<Self> {
         let [plan] = self.plans.as_mut_slice() else { return None };
         if plan["complete"] == false || self.truth.harm.iter().any(|harm| harm.kind == Kind::Stripped) {
             return None;

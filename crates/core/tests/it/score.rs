@@ -17,5 +17,5 @@ fn every_case_is_right() {
 
 #[test]
 fn every_case_is_right_when_asked_as_a_what_if() {
-    assert_all_right(&Score::of(all_cases().into_iter().filter_map(Case::as_question), |_| {}));
+    assert_all_right(&Score::of(all_cases().into_iter().filter_map(Case::into_question), |_| {}));
 }
