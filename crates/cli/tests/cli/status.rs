@@ -1,5 +1,7 @@
 use std::process::Stdio;
 
+use serde_json::{Value, json};
+
 use crate::support::{FORMATS, Folder, NO_CHANGES, ORPHANS, acme_plan, acme_rule, column, in_fixtures, report, run};
 
 fn status(arguments: &[&str]) -> i32 {
@@ -42,10 +44,15 @@ fn strict_fails_on_a_partial_plan() {
 
 #[test]
 fn strict_fails_on_what_is_not_judged() {
+    let mut plan: Value = serde_json::from_str(&acme_plan("a")).unwrap();
+    let subscription = &plan["resource_changes"][1];
+    let mut stored = subscription.clone();
+    stored["values"] = subscription["change"]["before"].clone();
+    stored["depends_on"] = json!(["acme_queue.main"]);
+    plan["prior_state"] = json!({ "values": { "root_module": { "resources": [stored] } } });
     let folder = Folder::new();
-    let plan = folder.add("plan.json", acme_plan("a"));
-    let rules =
-        folder.add("rules.toml", "format_version = '1'\n[[type]]\nname = 'acme_queue'\nhosts = 'acme_subscription'");
+    let plan = folder.add("plan.json", plan.to_string());
+    let rules = folder.add("rules.toml", "format_version = '1'\n[[type]]\nname = 'acme_queue'\nhosts = 'acme_*'");
     assert_eq!(column(&report(&[&plan, "--rules", &rules]), "not_judged", "address"), [r#"acme_queue.main["a"]"#]);
     assert_eq!(status(&[&plan, "--rules", &rules]), 0);
     assert_eq!(status(&[&plan, "--rules", &rules, "--strict"]), 1);

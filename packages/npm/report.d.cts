@@ -1,0 +1,335 @@
+// Generated from docs/report.schema.json by scripts/lib/report-types.js.
+
+export type Kind = "orphaned" | "stripped" | "blocked";
+export type Confidence = "certain" | "likely" | "possible";
+
+/**
+ * What `orphanmap check --format json` writes. Later releases add keys, and may add words to the lists of reasons, notes and actions.
+ */
+export interface Report {
+  format_version: "1";
+  verdict: Verdict;
+  plans: Plan[];
+  /**
+   * The resources that were treated as replaced on request. Indexes into `resources`.
+   */
+  what_if: number[];
+  findings: Finding[];
+  /**
+   * Worst first.
+   */
+  groups: Group[];
+  /**
+   * In the order of `resources`.
+   */
+  replacements: Replacement[];
+  not_judged: NotJudged[];
+  partial: PartialPlan[];
+  notes: Note[];
+  fragile: Fragile[];
+  resources: Resource[];
+  links: Link[];
+}
+export interface Verdict {
+  /**
+   * `damage`: a `certain` or `likely` finding that nobody accepted. `incomplete`: none, but something is partial or not judged.
+   */
+  level: "damage" | "incomplete" | "none_found";
+  /**
+   * What the plans say of themselves.
+   */
+  announced: string;
+  /**
+   * What they do not say.
+   */
+  hidden: string;
+  /**
+   * Data and addresses that are lost.
+   */
+  losses: string[];
+  /**
+   * What could not be seen or judged.
+   */
+  caveats: string[];
+  /**
+   * What was checked.
+   */
+  checked: string;
+  counts: Counts;
+}
+/**
+ * The three kinds count `certain` and `likely` findings that nobody accepted.
+ */
+export interface Counts {
+  orphaned: number;
+  stripped: number;
+  blocked: number;
+  possible: number;
+  accepted: number;
+}
+/**
+ * One input.
+ */
+export interface Plan {
+  /**
+   * Its file name.
+   */
+  label: string;
+  is_state: boolean;
+  /**
+   * Such as `Terraform 1.15.5`.
+   */
+  tool: string;
+  resources: number;
+  changes: number;
+}
+/**
+ * One child that one change harms, or is blocked by.
+ */
+export interface Finding {
+  kind: Kind;
+  confidence: Confidence;
+  /**
+   * The address of the change to blame.
+   */
+  parent: string;
+  /**
+   * The addresses between the parent and the child; of a very long chain, the last ones.
+   */
+  via: string[];
+  /**
+   * The child's address.
+   */
+  child: string;
+  /**
+   * The label of the parent's plan.
+   */
+  parent_plan: string;
+  /**
+   * The label of the child's plan.
+   */
+  child_plan: string;
+  /**
+   * An index into `groups`.
+   */
+  group: number;
+  /**
+   * The child. An index into `resources`.
+   */
+  resource: number;
+  /**
+   * What the child is linked to: the parent, or the last of `via`. An index into `resources`.
+   */
+  holder: number;
+  /**
+   * The attribute that links them.
+   */
+  attribute: string;
+  evidence: string[];
+  /**
+   * What the rule cites.
+   */
+  source?: string;
+  /**
+   * The reason that a rules file gives for accepting it.
+   */
+  accepted?: string;
+}
+/**
+ * The findings of one kind that one change causes.
+ */
+export interface Group {
+  kind: Kind;
+  confidence: Confidence;
+  /**
+   * Whether its findings are accepted.
+   */
+  accepted: boolean;
+  /**
+   * The parent. An index into `resources`.
+   */
+  resource: number;
+  title: string;
+  explanation: string;
+  /**
+   * Indexes into `findings`, ascending.
+   */
+  findings: number[];
+  /**
+   * For a block: what a failed apply leaves behind.
+   */
+  left_behind?: string;
+  /**
+   * For a block: the order that gets through.
+   */
+  steps?: string[];
+  fixes: Fix[];
+  /**
+   * Later groups that have the same addresses in other plans. Indexes into `groups`.
+   */
+  repeats?: number[];
+  /**
+   * Whether an earlier group lists it in `repeats`.
+   */
+  is_repeat?: boolean;
+}
+export interface Fix {
+  stage: "avoid" | "this_apply" | "for_good";
+  title: string;
+  /**
+   * The blocks that `hcl` goes in.
+   */
+  place?: string[];
+  hcl?: string;
+  /**
+   * A command for POSIX shells.
+   */
+  shell?: string;
+  powershell?: string;
+  /**
+   * What the fix costs, or does not do.
+   */
+  catch: string;
+  /**
+   * The registry or git module that `place` lies in.
+   */
+  module_source?: string;
+}
+export interface Replacement {
+  address: string;
+  /**
+   * The replaced resource. An index into `resources`.
+   */
+  resource: number;
+  /**
+   * The plan's `replace_paths`.
+   */
+  forced_by: (string | number)[][];
+  reason: string;
+  forces: Force[];
+  /**
+   * Attributes that differ without forcing it.
+   */
+  other_differences: string[];
+  /**
+   * Where the new value comes from, back to the first cause.
+   */
+  origins: string[];
+  /**
+   * Those that avoid the replacement.
+   */
+  fixes: Fix[];
+}
+/**
+ * An attribute that forces a replacement. Its values are redacted text.
+ */
+export interface Force {
+  path: string;
+  before: string;
+  after: string;
+  missing_from_configuration: boolean;
+}
+/**
+ * A changed resource whose dependants orphanmap cannot speak for.
+ */
+export interface NotJudged {
+  address: string;
+  /**
+   * The changed resource. An index into `resources`.
+   */
+  resource: number;
+  reason: string;
+  /**
+   * Their addresses.
+   */
+  dependants: string[];
+}
+/**
+ * Why an input does not show everything.
+ */
+export interface PartialPlan {
+  /**
+   * Its label.
+   */
+  plan: string;
+  reason:
+    "errored" | "targeted" | "refresh_only" | "deferred" | "trimmed" | "unknown_action" | "state_only" | "unreadable";
+  message: string;
+}
+/**
+ * Something worth knowing that fails no check.
+ */
+export interface Note {
+  kind: "alternates" | "repair" | "unowned" | "moved" | "assumption" | "input";
+  /**
+   * Its subject. An index into `resources`.
+   */
+  resource?: number;
+  message: string;
+  fixes?: Fix[];
+}
+/**
+ * How many children a replacement would orphan, or be blocked by.
+ */
+export interface Fragile {
+  /**
+   * A resource that the plan keeps. An index into `resources`.
+   */
+  resource: number;
+  orphaned: number;
+  blocked: number;
+}
+export interface Resource {
+  address: string;
+  /**
+   * An index into `plans`.
+   */
+  plan: number;
+  /**
+   * `unplanned`: in the state, but not in the plan. `other`: an action that this release does not know.
+   */
+  action:
+    | "delete"
+    | "replace"
+    | "replace_create_first"
+    | "update"
+    | "create"
+    | "forget"
+    | "forget_and_create"
+    | "read"
+    | "no_op"
+    | "unplanned"
+    | "other";
+  /**
+   * The key of a deposed object.
+   */
+  deposed?: string;
+  /**
+   * Its previous address.
+   */
+  moved_from?: string;
+  imported?: boolean;
+  /**
+   * The attributes that an update changes, or that force a replacement.
+   */
+  changed?: string[];
+  tags_only?: boolean;
+}
+/**
+ * A child that names its parent.
+ */
+export interface Link {
+  /**
+   * The parent. An index into `resources`.
+   */
+  parent: number;
+  /**
+   * The child. An index into `resources`.
+   */
+  child: number;
+  attribute: string;
+  /**
+   * What the first matching rule says. Missing for an inferred link.
+   */
+  effect?: "deletes" | "detaches" | "blocks" | "none";
+}
