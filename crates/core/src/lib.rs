@@ -17,6 +17,7 @@ mod fix;
 mod graph;
 mod hazard;
 pub mod input;
+mod json;
 mod plan;
 mod redact;
 pub mod report;

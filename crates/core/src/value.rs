@@ -1,10 +1,14 @@
 //! A JSON value that borrows from the plan's text, and paths into it.
 
 use std::borrow::Cow;
-use std::fmt;
+use std::collections::BTreeMap;
 
-use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use smallvec::SmallVec;
+
+use crate::json::Cursor;
+
+/// Up to this many keys, comparing lengths one by one beats a binary search.
+const FEW_KEYS: usize = 24;
 
 pub type Entry<'a> = (Cow<'a, str>, Value<'a>);
 pub type Texts<'v> = SmallVec<[Cow<'v, str>; 2]>;
@@ -14,7 +18,8 @@ pub enum Value<'a> {
     #[default]
     Null,
     Bool(bool),
-    Number(serde_json::Number),
+    /// As written, so that no digit is lost.
+    Number(&'a str),
     Text(Cow<'a, str>),
     List(Box<[Value<'a>]>),
     /// Sorted by key.
@@ -24,8 +29,27 @@ pub enum Value<'a> {
 pub static NULL: Value<'static> = Value::Null;
 
 impl<'a> Value<'a> {
+    /// `None` unless the whole text is one value.
+    pub fn parse(text: &'a str) -> Option<Self> {
+        let mut json = Cursor::new(text, 0);
+        json.value().ok().filter(|_| json.peek().is_none())
+    }
+
+    /// A map. Of two equal keys the last counts, as in Go and JavaScript.
+    pub fn from_entries(mut entries: Vec<Entry<'a>>) -> Self {
+        if !entries.is_sorted_by(|a, b| a.0.bytes().lt(b.0.bytes())) {
+            entries.reverse();
+            entries.sort_by(|a, b| a.0.cmp(&b.0));
+            entries.dedup_by(|a, b| a.0 == b.0);
+        }
+        Value::Map(entries.into())
+    }
+
     pub fn entry(&self, key: &str) -> Option<&Self> {
         let entries = self.entries();
+        if entries.len() <= FEW_KEYS {
+            return entries.iter().find(|(name, _)| name == key).map(|(_, value)| value);
+        }
         entries.binary_search_by(|(name, _)| name.as_ref().cmp(key)).ok().map(|at| &entries[at].1)
     }
 
@@ -78,11 +102,30 @@ impl<'a> Value<'a> {
         self.is_true() || self.items().iter().any(Self::marks_any) || self.entries().iter().any(|(_, v)| v.marks_any())
     }
 
+    /// Makes this mask mark what the other marks, too.
+    pub fn add_marks(&mut self, other: Self) {
+        match (&mut *self, other) {
+            (Value::Bool(true), _) | (_, Value::Null | Value::Bool(false)) => {}
+            (Value::List(ours), Value::List(theirs)) => {
+                let mut items = std::mem::take(ours).into_vec();
+                items.resize(items.len().max(theirs.len()), Value::Null);
+                items.iter_mut().zip(theirs).for_each(|(item, mask)| item.add_marks(mask));
+                *ours = items.into();
+            }
+            (Value::Map(ours), Value::Map(theirs)) => {
+                let mut entries = BTreeMap::from_iter(std::mem::take(ours));
+                theirs.into_iter().for_each(|(key, mask)| entries.entry(key).or_default().add_marks(mask));
+                *ours = entries.into_iter().collect();
+            }
+            (_, other) => *self = if self.marks_any() { Value::Bool(true) } else { other },
+        }
+    }
+
     /// A non-empty scalar as text.
     pub fn scalar(&self) -> Option<Cow<'_, str>> {
         match self {
             Value::Text(text) if !text.is_empty() => Some(Cow::Borrowed(text)),
-            Value::Number(number) => Some(Cow::Owned(number.to_string())),
+            Value::Number(number) => Some(Cow::Borrowed(number)),
             Value::Bool(flag) => Some(Cow::Borrowed(if *flag { "true" } else { "false" })),
             _ => None,
         }
@@ -90,8 +133,7 @@ impl<'a> Value<'a> {
 
     /// The object or list that a string holds as JSON, as policies do.
     pub fn embedded(&self) -> Option<Value<'_>> {
-        let text = self.as_str().filter(|text| text.trim_start().starts_with(['{', '[']))?;
-        serde_json::from_str(text).ok()
+        Value::parse(self.as_str().filter(|text| text.trim_start().starts_with(['{', '[']))?)
     }
 
     /// Calls `found` with each value at the path, passing through lists and JSON strings.
@@ -100,7 +142,13 @@ impl<'a> Value<'a> {
             (Value::List(items), _) => items.iter().for_each(|item| item.visit(path, found)),
             (_, None) => found(self),
             (Value::Map(_), Some((key, rest))) => self.get(key).visit(rest, found),
-            _ => self.embedded().iter().for_each(|inner| inner.visit(path, found)),
+            // Only maps take a step of the path, which bounds how many strings are opened inside each other.
+            _ => match self.embedded() {
+                Some(Value::List(items)) => {
+                    items.iter().filter(|item| !item.entries().is_empty()).for_each(|item| item.visit(path, found));
+                }
+                inner => inner.iter().for_each(|map| map.visit(path, found)),
+            },
         }
     }
 
@@ -146,76 +194,12 @@ impl Step {
     pub fn from_value(value: &Value) -> Option<Self> {
         match value {
             Value::Text(key) => Some(Step::Key(key.to_string())),
-            Value::Number(number) => number.as_u64().and_then(|n| usize::try_from(n).ok()).map(Step::Index),
+            Value::Number(number) => number.parse().ok().map(Step::Index),
             _ => None,
         }
     }
 
     pub fn key(&self) -> Option<&str> {
         if let Step::Key(key) = self { Some(key) } else { None }
-    }
-}
-
-struct ValueVisitor;
-
-impl<'de> Visitor<'de> for ValueVisitor {
-    type Value = Value<'de>;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("JSON")
-    }
-
-    fn visit_unit<E>(self) -> Result<Self::Value, E> {
-        Ok(Value::Null)
-    }
-
-    fn visit_bool<E>(self, flag: bool) -> Result<Self::Value, E> {
-        Ok(Value::Bool(flag))
-    }
-
-    fn visit_i64<E>(self, number: i64) -> Result<Self::Value, E> {
-        Ok(Value::Number(number.into()))
-    }
-
-    fn visit_u64<E>(self, number: u64) -> Result<Self::Value, E> {
-        Ok(Value::Number(number.into()))
-    }
-
-    fn visit_f64<E>(self, number: f64) -> Result<Self::Value, E> {
-        Ok(serde_json::Number::from_f64(number).map_or(Value::Null, Value::Number))
-    }
-
-    fn visit_borrowed_str<E>(self, text: &'de str) -> Result<Self::Value, E> {
-        Ok(Value::Text(Cow::Borrowed(text)))
-    }
-
-    fn visit_str<E>(self, text: &str) -> Result<Self::Value, E> {
-        Ok(Value::Text(Cow::Owned(text.to_owned())))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<Self::Value, A::Error> {
-        // Gathered on the stack, so that most lists and maps take one allocation of the exact size.
-        let mut items = SmallVec::<[Value; 8]>::new();
-        while let Some(item) = access.next_element()? {
-            items.push(item);
-        }
-        Ok(Value::List(items.into_iter().collect()))
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Self::Value, A::Error> {
-        let mut entries = SmallVec::<[Entry; 16]>::new();
-        while let Some((key, value)) = access.next_entry::<Value, Value>()? {
-            entries.push((key.into_text().unwrap_or_default(), value));
-        }
-        if !entries.is_sorted_by(|a, b| a.0 <= b.0) {
-            entries.sort_by(|a, b| a.0.cmp(&b.0));
-        }
-        Ok(Value::Map(entries.into_iter().collect()))
-    }
-}
-
-impl<'de: 'a, 'a> Deserialize<'de> for Value<'a> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(ValueVisitor)
     }
 }

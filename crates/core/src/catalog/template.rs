@@ -225,7 +225,7 @@ mod tests {
     use super::*;
 
     fn fill(template: &str, json: &str) -> Vec<String> {
-        let object = serde_json::from_str(json).unwrap();
+        let object = Value::parse(json).unwrap();
         Template::try_from(template.to_owned()).unwrap().fill(&object).into_iter().map(Cow::into_owned).collect()
     }
 

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::json::Fault;
+
 const MAKE_A_PLAN: &str = "Run `terraform plan -out=tfplan`, then `terraform show -json tfplan > plan.json`.";
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -17,6 +19,8 @@ pub enum Problem {
     Empty,
     #[error("the input is too large: the limit is 512 MiB in all, after unpacking.")]
     TooLarge,
+    #[error("there is not enough memory to read it.")]
+    OutOfMemory,
     #[error("the gzip data is damaged or cut off.")]
     BadGzip,
     #[error(
@@ -45,6 +49,10 @@ pub enum Problem {
     CutOff(Position),
     #[error("the JSON is not valid at {0}.")]
     Malformed(Position),
+    #[error(
+        "part of a plan is mixed into the log at {0}. Write the output of `terraform show -json` to a file of its own."
+    )]
+    PlanInLog(Position),
     #[error("the JSON does not have the shape of a {what} at {position}.")]
     WrongShape { what: &'static str, position: Position },
     #[error("the JSON nests deeper than the limit of 100 levels at {0}.")]
@@ -57,6 +65,21 @@ pub enum Problem {
     ReportAmongOthers,
     #[error("line {line}: {message}")]
     Rules { line: usize, message: String },
+}
+
+impl Problem {
+    /// A fault in this text, which was read as a `what`.
+    pub(crate) fn of(fault: Fault, text: &str, what: &'static str) -> Self {
+        let end = text.trim_end().len();
+        match fault {
+            Fault::Malformed(at) if at >= end => Problem::CutOff(Position::of(text, end)),
+            // Where a string is open, the line's end is the first thing that cannot follow.
+            Fault::Malformed(at) if b"\r\n".contains(&text.as_bytes()[at]) => Problem::CutOff(Position::of(text, at)),
+            Fault::Malformed(at) => Problem::Malformed(Position::of(text, at)),
+            Fault::TooDeep(at) => Problem::TooDeep(Position::of(text, at)),
+            Fault::WrongShape(at) => Problem::WrongShape { what, position: Position::of(text, at) },
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

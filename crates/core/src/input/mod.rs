@@ -1,10 +1,10 @@
 //! Files as people have them, turned into text and JSON documents.
 
 mod decode;
-pub(crate) mod documents;
+pub(crate) mod document;
 mod error;
 pub(crate) mod lock;
-mod scan;
+pub(crate) mod search;
 
 pub use error::{InputError, Position, Problem};
 pub use lock::FILE_NAME as LOCK_FILE;
@@ -44,9 +44,16 @@ impl File {
 
     /// Whether a failure to read it is worth an error rather than a remark.
     pub fn was_meant_as_plan(&self, problem: &Problem) -> bool {
-        let named_so = self.name[self.folder().len()..].to_lowercase().contains("plan");
-        let other_output = matches!(problem, Problem::Validation | Problem::Schema | Problem::EmptyState);
-        self.origin != Origin::InFolder || named_so || (!other_output && documents::mentions_plan_keys(&self.text))
+        let name = self.name[self.folder().len()..].to_lowercase();
+        match problem {
+            _ if self.origin != Origin::InFolder => true,
+            // What a failed or mistaken command leaves behind.
+            Problem::Empty | Problem::CutOff(_) | Problem::TextPlan | Problem::EventStream => true,
+            _ if name.starts_with("plan.") || name.contains("tfplan") => true,
+            Problem::Validation | Problem::Schema | Problem::EmptyState | Problem::NotAPlan => false,
+            Problem::NotJson => name.contains("plan"),
+            _ => search::mentions_plan_keys(&self.text),
+        }
     }
 }
 

@@ -2,8 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::value::Value;
-
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Action {
@@ -28,13 +26,13 @@ pub enum Action {
 }
 
 impl Action {
-    pub(super) fn from_words(words: &Value) -> Self {
-        match words.items().iter().filter_map(Value::as_str).collect::<smallvec::SmallVec<[&str; 2]>>().as_slice() {
+    pub(super) fn from_words(words: &[&str]) -> Self {
+        match words {
             [] | ["no-op"] => Action::NoOp,
             ["create"] => Action::Create,
             ["update"] => Action::Update,
             ["delete"] => Action::Delete,
-            ["delete", "create"] => Action::Replace,
+            ["delete", "create"] | ["replace"] => Action::Replace,
             ["create", "delete"] => Action::ReplaceCreateFirst,
             ["forget"] => Action::Forget,
             ["create", "forget"] | ["forget", "create"] => Action::ForgetAndCreate,

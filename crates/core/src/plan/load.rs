@@ -3,8 +3,8 @@
 use foldhash::HashSet;
 
 use super::{Estate, Resource, Workspace, read};
-use crate::input::documents::{self, Document, Kind};
-use crate::input::{File, InputError, Inputs, Origin, Problem};
+use crate::input::document::{Document, Kind};
+use crate::input::{File, InputError, Inputs, Origin, Problem, search};
 use crate::text::{cut_end, printable};
 
 #[derive(Default)]
@@ -51,10 +51,10 @@ pub fn load(inputs: &Inputs) -> Loaded<'_> {
 }
 
 fn read_file<'a>(file: &'a File, all: &mut Vec<Read<'a>>, loaded: &mut Loaded<'a>) -> Result<(), Problem> {
-    let found = documents::find(&file.text)?;
+    let found = search::find(&file.text)?;
     let mut skipped_lines = found.skipped();
     let several = found.documents.len() > 1;
-    for (index, document) in found.documents.into_iter().enumerate() {
+    for (index, (document, sections)) in found.documents.into_iter().enumerate() {
         if document.kind == Kind::Report {
             match file.origin {
                 Origin::InFolder => loaded.skipped.push(format!("{} is a report.", file.name)),
@@ -62,7 +62,7 @@ fn read_file<'a>(file: &'a File, all: &mut Vec<Read<'a>>, loaded: &mut Loaded<'a
             }
             continue;
         }
-        let (mut workspace, resources) = read::read(&document)?;
+        let (mut workspace, resources) = read::read(&document, sections)?;
         let wrappers = cut_end(&printable(&document.wrappers.join(".")), 80);
         workspace.file = &file.name;
         workspace.remarks.extend(skipped_lines.take());

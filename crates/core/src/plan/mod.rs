@@ -2,12 +2,15 @@
 
 mod action;
 pub mod address;
+mod change;
 pub(crate) mod config;
 mod load;
+mod naming;
+mod raw_state;
 mod read;
 mod resource;
+mod state;
 pub(crate) mod trace;
-mod wire;
 
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
@@ -56,6 +59,7 @@ pub(crate) struct Workspace<'a> {
     /// Those that were read while planning.
     pub data_sources: Vec<Resource<'a>>,
     pub drift: Vec<Resource<'a>>,
+    pub deferred: Vec<Resource<'a>>,
 }
 
 /// The address in memory of a configuration block, and a path into it.

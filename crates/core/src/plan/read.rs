@@ -1,47 +1,50 @@
 //! A document becomes a workspace and its resources.
 
-use std::fmt;
-
-use foldhash::{HashMap, HashMapExt};
-use serde::de::{self, Deserialize, Deserializer, SeqAccess, Visitor};
+use foldhash::HashMap;
+use memchr::memmem;
 
 use super::config::Config;
-use super::wire::{Change, RawBlock, State, StateEntry, Values};
-use super::{Action, Gap, Resource, Workspace};
+use super::state::{State, StateEntry};
+use super::{Action, Gap, Resource, Workspace, change, raw_state};
 use crate::input::Problem;
-use crate::input::documents::{Document, Kind};
+use crate::input::document::{Document, Kind, Sections};
+use crate::json::{Cursor, Read};
 use crate::text::{cut_end, printable};
 use crate::value::Value;
 
-/// `resource_changes` or `resource_drift`, converted entry by entry so that errors keep their position.
+/// The sections that make up most of a plan's text.
 #[derive(Default)]
-struct Changes<'a>(Vec<Resource<'a>>);
-
-impl<'de> Deserialize<'de> for Changes<'de> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_seq(Changes::default())
-    }
+pub struct PlanSections<'a> {
+    changes: Vec<Resource<'a>>,
+    state: Option<State<'a>>,
+    configuration: Value<'a>,
+    /// Before 0.15, only these say which outputs are sensitive.
+    planned_outputs: Value<'a>,
 }
 
-impl<'de> Visitor<'de> for Changes<'de> {
-    type Value = Self;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("a list of changes")
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(mut self, mut access: A) -> Result<Self, A::Error> {
-        while let Some(change) = access.next_element::<Change>()? {
-            self.0.push(change.into_resource().map_err(de::Error::custom)?);
+impl<'a> Sections<'a> for PlanSections<'a> {
+    fn read(&mut self, key: &str, json: &mut Cursor<'a>) -> Read {
+        match key {
+            "resource_changes" => self.changes = change::changes(json)?,
+            "prior_state" => self.state = State::prior(json)?,
+            "configuration" => self.configuration = json.value()?,
+            "planned_values" => json.object(|json, key| match key.as_ref() {
+                "outputs" => json.value().map(|outputs| self.planned_outputs = outputs),
+                _ => json.skip().map(drop),
+            })?,
+            _ => drop(json.skip()?),
         }
-        Ok(self)
+        Ok(())
     }
 }
 
 /// The resources come sorted, so that nothing depends on the order in the file.
-pub fn read<'a>(document: &Document<'a>) -> Result<(Workspace<'a>, Vec<Resource<'a>>), Problem> {
+pub fn read<'a>(
+    document: &Document<'a>,
+    sections: PlanSections<'a>,
+) -> Result<(Workspace<'a>, Vec<Resource<'a>>), Problem> {
     document.check_format()?;
-    let version: Value = document.section("terraform_version")?;
+    let version = document.section("terraform_version", Cursor::value)?;
     let mut workspace = Workspace {
         is_state: document.kind != Kind::Plan,
         tool_version: version.as_str().map(|version| cut_end(&printable(version), 24)),
@@ -50,71 +53,78 @@ pub fn read<'a>(document: &Document<'a>) -> Result<(Workspace<'a>, Vec<Resource<
     };
     let mut resources = match document.kind {
         Kind::RawState => {
-            workspace.outputs.push(document.section("outputs")?);
-            document.section::<Vec<RawBlock>>("resources")?.into_iter().flat_map(RawBlock::into_resources).collect()
+            workspace.outputs.push(document.section("outputs", Cursor::value)?);
+            document.section("resources", raw_state::resources)?
         }
         Kind::State => {
             let mut resources = Vec::new();
-            add_state(document.section("values")?, &mut workspace, &mut resources, document)?;
+            add_state(document.section("values", State::values)?, &mut workspace, &mut resources, document)?;
             resources
         }
-        Kind::Plan | Kind::Report => read_plan(document, &mut workspace)?,
+        Kind::Plan | Kind::Report => read_plan(document, sections, &mut workspace)?,
     };
     workspace.data_sources.extend(resources.extract_if(.., |r| !r.managed && !r.action.changes()));
     sort(&mut resources);
     Ok((workspace, resources))
 }
 
-/// Sorts through a list of indices: a resource is too large to move around cheaply.
-fn sort(resources: &mut Vec<Resource>) {
+/// Sorts a list of indices, and then moves each resource once: it is too large to move around cheaply.
+fn sort(resources: &mut [Resource]) {
     let mut order: Vec<usize> = (0..resources.len()).collect();
     order.sort_by_key(|&at| (&resources[at].address, &resources[at].deposed));
-    *resources = order.into_iter().map(|at| std::mem::take(&mut resources[at])).collect();
+    for start in 0..order.len() {
+        let mut at = start;
+        while order[at] != start {
+            resources.swap(at, order[at]);
+            at = std::mem::replace(&mut order[at], at);
+        }
+        order[at] = at;
+    }
 }
 
 /// Only the providers' registry tells OpenTofu from Terraform. The first provider named is enough.
 fn names_opentofu(document: &Document) -> bool {
-    let sections =
-        ["resource_changes", "values", "resources", "prior_state"].iter().filter_map(|key| document.body.member(key));
-    sections.into_iter().find_map(|section| {
-        let mut hosts = section.text.match_indices("\"registry.").map(|(at, found)| &section.text[at + found.len()..]);
-        hosts.find_map(|host| {
-            (host.starts_with("opentofu.") || host.starts_with("terraform.")).then(|| host.starts_with('o'))
-        })
-    }) == Some(true)
+    const HOST: &str = "\"registry.";
+    let sections = ["resource_changes", "values", "resources", "prior_state"].map(|key| document.text_of(key));
+    let mut hosts =
+        sections.iter().flat_map(|text| memmem::find_iter(text.as_bytes(), HOST).map(|at| &text[at + HOST.len()..]));
+    hosts
+        .find(|host| host.starts_with("opentofu.") || host.starts_with("terraform."))
+        .is_some_and(|host| host.starts_with('o'))
 }
 
-fn read_plan<'a>(document: &Document<'a>, workspace: &mut Workspace<'a>) -> Result<Vec<Resource<'a>>, Problem> {
-    let Changes(mut resources) = document.section("resource_changes")?;
+fn read_plan<'a>(
+    document: &Document<'a>,
+    sections: PlanSections<'a>,
+    workspace: &mut Workspace<'a>,
+) -> Result<Vec<Resource<'a>>, Problem> {
+    let mut resources = sections.changes;
     let planned = resources.len();
-    workspace.config = Config::new(document.section("configuration")?);
-    workspace.variables = document.section("variables")?;
-    workspace.outputs.push(document.section("output_changes")?);
+    workspace.config = Config::new(sections.configuration);
+    workspace.variables = document.section("variables", Cursor::value)?;
+    workspace.outputs.extend([document.section("output_changes", Cursor::value)?, sections.planned_outputs]);
+    workspace.deferred = document.section("deferred_changes", change::deferred_changes)?;
 
-    let state = document.section::<State>("prior_state")?.values;
-    let has_state = state.is_some();
+    let has_state = sections.state.is_some();
     // Without a state, the unchanged resources that a tool trimmed away may still be among the planned values.
-    let state = if has_state { state } else { document.section("planned_values")? };
+    let state = sections.state.map_or_else(|| document.section("planned_values", State::values), Ok)?;
     add_state(state, workspace, &mut resources, document)?;
+    add_drift(document.section("resource_drift", change::changes)?, workspace, &mut resources[..planned]);
 
-    let Changes(drift) = document.section("resource_drift")?;
-    add_drift(drift, workspace, &mut resources[..planned]);
-
-    let flag = |key| document.body.member(key).map(|member| member.text);
-    let unplanned = resources[planned..].iter().filter(|resource| resource.managed).count();
-    let deferred = document.section::<Value>("deferred_changes")?.items().len();
+    let deferred: foldhash::HashSet<&str> = workspace.deferred.iter().map(|entry| entry.address.as_ref()).collect();
+    let unplanned = resources[planned..].iter().filter(|r| r.managed && !deferred.contains(r.address.as_ref())).count();
     let had_objects = resources.iter().any(|resource| resource.managed && resource.exists());
     let lists_unchanged = resources.iter().any(|resource| !resource.action.changes());
     let gaps = &mut workspace.gaps;
-    if flag("errored") == Some("true") {
+    if document.text_of("errored") == "true" {
         gaps.push(Gap::Errored);
     } else if unplanned > 0 {
-        gaps.push(if planned == 0 { Gap::RefreshOnly } else { Gap::Unplanned(unplanned) });
-    } else if flag("complete") == Some("false") && deferred == 0 {
+        gaps.push(if planned == 0 && has_state { Gap::RefreshOnly } else { Gap::Unplanned(unplanned) });
+    } else if document.text_of("complete") == "false" && deferred.is_empty() {
         gaps.push(Gap::Incomplete);
     }
-    if deferred > 0 {
-        gaps.push(Gap::Deferred(deferred));
+    if !deferred.is_empty() {
+        gaps.push(Gap::Deferred(workspace.deferred.len()));
     }
     if !has_state && had_objects && !lists_unchanged {
         gaps.push(Gap::Trimmed);
@@ -124,28 +134,31 @@ fn read_plan<'a>(document: &Document<'a>, workspace: &mut Workspace<'a>) -> Resu
 
 /// Gives planned resources their dependencies, and adds those that only the state has.
 fn add_state<'a>(
-    values: Option<Values<'a>>,
+    state: State<'a>,
     workspace: &mut Workspace<'a>,
     resources: &mut Vec<Resource<'a>>,
-    document: &Document,
+    document: &Document<'a>,
 ) -> Result<(), Problem> {
-    let Some(mut values) = values else { return Ok(()) };
-    let mut places = HashMap::with_capacity(resources.len());
-    places.extend(resources.iter().enumerate().map(|(at, r)| ((r.address.clone(), r.deposed.clone()), at)));
-    let mut add = |entry: StateEntry<'a>| {
-        match places.get(&(entry.address.clone(), entry.deposed.clone())) {
-            Some(&at) => {
-                if resources[at].before_sensitive.is_null() {
-                    resources[at].before_sensitive = entry.mask()?;
-                }
-                resources[at].depends_on = entry.depends_on;
-            }
-            None => resources.push(entry.into_resource()?),
+    let planned: HashMap<_, usize> = resources.iter().zip(0..).map(|(r, at)| ((&r.address, &r.deposed), at)).collect();
+    let place_of = |entry: &StateEntry<'a>| planned.get(&(&entry.name.address, &entry.name.deposed)).copied();
+    let places: Vec<Option<usize>> = state.entries.iter().map(place_of).collect();
+    for (StateEntry { name, contents }, place) in state.entries.into_iter().zip(places) {
+        let at = place.unwrap_or(resources.len());
+        if place.is_none() {
+            resources.push(Resource {
+                address: name.address,
+                deposed: name.deposed,
+                type_name: name.type_name,
+                managed: name.managed,
+                action: Action::Unplanned,
+                before: document.read_at(contents.values_at, Cursor::value)?,
+                ..Resource::default()
+            });
         }
-        Ok(())
-    };
-    values.take_entries().try_for_each(&mut add).map_err(|_: serde_json::Error| document.malformed())?;
-    workspace.outputs.push(values.outputs);
+        resources[at].before_sensitive.add_marks(contents.sensitive);
+        resources[at].depends_on = contents.depends_on;
+    }
+    workspace.outputs.push(state.outputs);
     Ok(())
 }
 

@@ -49,7 +49,7 @@ impl<'n> Collector<'n> {
                 }
                 self.walk(inner);
             }),
-            Value::Number(number) if spot.is_hidden() => self.add(&number.to_string()),
+            Value::Number(number) if spot.is_hidden() => self.add(number),
             Value::Text(text) => self.text(spot, text),
             _ => {}
         }

@@ -2,12 +2,12 @@
 
 use super::Report;
 use crate::input::Problem;
-use crate::input::documents::Document;
+use crate::input::document::Document;
 
 /// Everything after this indexes the report's lists without further checks.
 pub fn open(document: &Document) -> Result<Report, Problem> {
     document.check_format()?;
-    let report: Report = document.whole()?;
+    let report: Report = document.deserialize()?;
     let mut resources = (report.what_if.iter().copied())
         .chain(report.findings.iter().flat_map(|finding| [finding.resource, finding.holder]))
         .chain(report.groups.iter().map(|group| group.resource))

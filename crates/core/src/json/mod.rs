@@ -1,0 +1,243 @@
+//! A cursor over JSON text, which reads a plan in one pass.
+//!
+//! A plan holds each resource's values up to four times. `serde_json` has to tokenise every copy, and checks no depth
+//! in what it leaves raw. This cursor steps over a copy, or compares it as bytes, and always enforces [`MAX_DEPTH`].
+
+mod string;
+mod words;
+
+use std::borrow::Cow;
+
+use crate::value::{Entry, Value};
+
+pub const MAX_DEPTH: usize = 100;
+
+/// What is wrong, and at which offset.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Fault {
+    Malformed(usize),
+    TooDeep(usize),
+    /// Valid so far, but not the object or list that the caller asked for.
+    WrongShape(usize),
+}
+
+pub type Read<T = ()> = Result<T, Fault>;
+
+pub struct Cursor<'a> {
+    text: &'a str,
+    at: usize,
+    depth: usize,
+    /// The members of the lists and maps that are being read, so that each takes one allocation of the exact size.
+    items: Vec<Value<'a>>,
+    entries: Vec<Entry<'a>>,
+}
+
+/// The offset of the first byte from `from` on that is not white space.
+#[inline]
+pub fn skip_space(bytes: &[u8], mut from: usize) -> usize {
+    while let Some(b' ' | b'\n' | b'\r' | b'\t') = bytes.get(from) {
+        from += 1;
+    }
+    from
+}
+
+impl<'a> Cursor<'a> {
+    pub fn new(text: &'a str, at: usize) -> Self {
+        Self { text, at, depth: 0, items: Vec::new(), entries: Vec::new() }
+    }
+
+    pub fn offset(&self) -> usize {
+        self.at
+    }
+
+    /// The next byte that is not white space, which the cursor moves to.
+    #[inline(always)]
+    pub fn peek(&mut self) -> Option<u8> {
+        match self.text.as_bytes().get(self.at) {
+            Some(&byte) if byte > b' ' => Some(byte),
+            _ => {
+                self.at = skip_space(self.text.as_bytes(), self.at);
+                self.text.as_bytes().get(self.at).copied()
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn take(&mut self, wanted: u8) -> bool {
+        let is_there = self.peek() == Some(wanted);
+        self.at += usize::from(is_there);
+        is_there
+    }
+
+    #[inline(always)]
+    fn expect(&mut self, wanted: u8) -> Read {
+        if self.take(wanted) { Ok(()) } else { Err(Fault::Malformed(self.at)) }
+    }
+
+    /// Steps over this exact text, if it comes next.
+    #[inline]
+    fn take_text(&mut self, wanted: &str) -> bool {
+        self.peek();
+        let is_there = self.text.as_bytes()[self.at..].starts_with(wanted.as_bytes());
+        self.at += if is_there { wanted.len() } else { 0 };
+        is_there
+    }
+
+    /// Steps over the next value if it repeats this object or list, which was read before, byte for byte.
+    pub fn take_repeat(&mut self, earlier: &str) -> bool {
+        earlier.ends_with(['}', ']']) && self.take_text(earlier)
+    }
+
+    /// What `read` returns, and the text that it passed.
+    #[inline]
+    pub fn spanned<T>(&mut self, read: impl FnOnce(&mut Self) -> Read<T>) -> Read<(T, &'a str)> {
+        self.peek();
+        let start = self.at;
+        Ok((read(self)?, &self.text[start..self.at]))
+    }
+
+    /// Steps into an object or a list, and says whether it has members. `null` counts as one without.
+    #[inline]
+    fn enter(&mut self, opener: u8) -> Read<bool> {
+        if !self.take(opener) {
+            let start = self.at;
+            return if self.skip()? == "null" { Ok(false) } else { Err(Fault::WrongShape(start)) };
+        }
+        if self.depth == MAX_DEPTH {
+            return Err(Fault::TooDeep(self.at - 1));
+        }
+        let has_members = !self.take(words::closer_of(opener));
+        self.depth += usize::from(has_members);
+        Ok(has_members)
+    }
+
+    /// Whether another member follows. If none does, it steps out.
+    #[inline(always)]
+    fn has_more(&mut self, closer: u8) -> Read<bool> {
+        if self.take(b',') {
+            return Ok(true);
+        }
+        self.depth -= 1;
+        self.expect(closer).map(|()| false)
+    }
+
+    /// Calls `member` with each key of an object. It must read or skip the value.
+    #[inline]
+    pub fn object(&mut self, mut member: impl FnMut(&mut Self, Cow<'a, str>) -> Read) -> Read {
+        let mut has_more = self.enter(b'{')?;
+        while has_more {
+            let key = self.string()?;
+            self.expect(b':')?;
+            member(self, key)?;
+            has_more = self.has_more(b'}')?;
+        }
+        Ok(())
+    }
+
+    /// Calls `item` before each item of a list. It must read or skip the item.
+    #[inline]
+    pub fn list(&mut self, mut item: impl FnMut(&mut Self) -> Read) -> Read {
+        let mut has_more = self.enter(b'[')?;
+        while has_more {
+            item(self)?;
+            has_more = self.has_more(b']')?;
+        }
+        Ok(())
+    }
+
+    /// Tries `read`. A value of another shape is skipped instead, and its offset returned.
+    pub fn attempt(&mut self, read: impl FnOnce(&mut Self) -> Read) -> Read<Option<usize>> {
+        let place = (self.at, self.depth);
+        match read(self) {
+            Err(Fault::WrongShape(offset)) => {
+                (self.at, self.depth) = place;
+                self.skip().map(|_| Some(offset))
+            }
+            result => result.map(|()| None),
+        }
+    }
+
+    #[inline(always)]
+    pub fn value(&mut self) -> Read<Value<'a>> {
+        match self.peek() {
+            Some(b'"') => self.string().map(Value::Text),
+            Some(b'{') => self.map(),
+            Some(b'[') => self.items(),
+            _ => self.literal(),
+        }
+    }
+
+    fn map(&mut self) -> Read<Value<'a>> {
+        let start = self.entries.len();
+        self.object(|json, key| json.value().map(|value| json.entries.push((key, value))))?;
+        Ok(Value::from_entries(self.entries.drain(start..).collect()))
+    }
+
+    fn items(&mut self) -> Read<Value<'a>> {
+        let start = self.items.len();
+        self.list(|json| json.value().map(|item| json.items.push(item)))?;
+        Ok(Value::List(self.items.drain(start..).collect()))
+    }
+
+    /// A number, `true`, `false` or `null`.
+    fn literal(&mut self) -> Read<Value<'a>> {
+        match self.peek() {
+            Some(b'n') if self.take_text("null") => Ok(Value::Null),
+            Some(b't') if self.take_text("true") => Ok(Value::Bool(true)),
+            Some(b'f') if self.take_text("false") => Ok(Value::Bool(false)),
+            Some(b'-' | b'0'..=b'9') => self.spanned(Self::number).map(|((), text)| Value::Number(text)),
+            _ => Err(self.broken_word()),
+        }
+    }
+
+    /// A word that the end of the text cuts short is at fault there, not at its start.
+    #[cold]
+    fn broken_word(&self) -> Fault {
+        let is_cut = ["null", "true", "false"].iter().any(|word| word.starts_with(self.text[self.at..].trim_end()));
+        Fault::Malformed(if is_cut { self.text.len() } else { self.at })
+    }
+
+    fn number(&mut self) -> Read {
+        let bytes = self.text.as_bytes();
+        let after = |at: usize, signs: &[u8]| at + usize::from(bytes.get(at).is_some_and(|byte| signs.contains(byte)));
+        let digits = |at: usize| match bytes[at..].iter().take_while(|byte| byte.is_ascii_digit()).count() {
+            0 => Err(Fault::Malformed(at)),
+            length => Ok(at + length),
+        };
+        self.at = digits(after(self.at, b"-"))?;
+        if bytes.get(self.at) == Some(&b'.') {
+            self.at = digits(self.at + 1)?;
+        }
+        if let Some(b'e' | b'E') = bytes.get(self.at) {
+            self.at = digits(after(self.at + 1, b"+-"))?;
+        }
+        Ok(())
+    }
+
+    /// Steps over a value and returns its text. Inside an object or a list, only brackets and quotes are checked.
+    pub fn skip(&mut self) -> Read<&'a str> {
+        let (next, start) = (self.peek(), self.at);
+        match next {
+            Some(b'{' | b'[') => match words::nested_end(self.text.as_bytes(), start, MAX_DEPTH - self.depth) {
+                Some(end) => self.at = end,
+                None => self.skip_with_care()?,
+            },
+            Some(b'"') => self.skip_string()?,
+            _ => drop(self.literal()?),
+        }
+        Ok(&self.text[start..self.at])
+    }
+
+    /// Finds the exact place of a fault.
+    #[cold]
+    fn skip_with_care(&mut self) -> Read {
+        match self.peek() {
+            Some(b'{') => self.object(|json, _| json.skip_with_care()),
+            Some(b'[') => self.list(Self::skip_with_care),
+            _ => self.skip().map(drop),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;
