@@ -60,6 +60,8 @@ pub enum Condition {
     Has(Vec<Path>),
     Version(Range),
     Updates(TypePattern),
+    /// The parent's address ranges, and the child's addresses that they cease to contain.
+    Uncovers(Path, Path),
 }
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -83,6 +85,12 @@ impl Condition {
             ("configured", _) => paths(value).map(Condition::Configured),
             ("has", _) => paths(value).map(Condition::Has),
             ("updates", _) => TypePattern::deserialize(value).map(Condition::Updates).map_err(message),
+            ("uncovers", _) => {
+                let mut pairs = BTreeMap::<Path, Path>::deserialize(value).map_err(message)?;
+                let only = pairs.pop_first().filter(|_| pairs.is_empty());
+                only.map(|(ranges, addresses)| Condition::Uncovers(ranges, addresses))
+                    .ok_or_else(|| "expected one pair, such as { address_space = \"address_prefixes\" }".to_owned())
+            }
             ("version", _) => {
                 let range = value.as_str().and_then(Range::parse);
                 range
@@ -98,7 +106,7 @@ impl Condition {
             }
             _ => Err(format!(
                 "unknown condition `{key}`; expected \"parent.PATH\", \"child.PATH\" or \"provider.PATH\" in quotes, \
-                 or changed, configured, has, version or updates"
+                 or changed, configured, has, version, updates or uncovers"
             )),
         }
     }
@@ -118,6 +126,9 @@ impl Condition {
             Condition::Changed(paths) => format!("{} changes", either(paths)),
             Condition::Configured(paths) => format!("{} is configured", either(paths)),
             Condition::Has(paths) => format!("the provider knows {}", either(paths)),
+            Condition::Uncovers(ranges, addresses) => {
+                format!("`{ranges}` no longer contains the child's `{addresses}`")
+            }
             Condition::Version(range) => format!("the provider is {range}"),
             Condition::Updates(types) => format!("the plan also changes a linked {}", types.written().join(" or ")),
         }

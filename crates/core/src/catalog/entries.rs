@@ -113,6 +113,35 @@ pub struct InferenceWords {
     pub containers: Vec<String>,
     pub mentions: Vec<String>,
     pub tags: Vec<String>,
+    pub payloads: Vec<String>,
+    pub pointers: Vec<String>,
+    pub guarded: Vec<String>,
+    pub looked_up: Vec<String>,
+    pub fittings: Vec<String>,
+    pub settings: Vec<String>,
+    pub force_flags: Vec<String>,
+    pub standalone: Vec<String>,
+    pub abbreviations: BTreeMap<String, String>,
+}
+
+impl InferenceWords {
+    pub(super) fn extend(&mut self, more: Self) {
+        self.identities.extend(more.identities);
+        self.link_endings.extend(more.link_endings);
+        self.attachments.extend(more.attachments);
+        self.containers.extend(more.containers);
+        self.mentions.extend(more.mentions);
+        self.tags.extend(more.tags);
+        self.payloads.extend(more.payloads);
+        self.pointers.extend(more.pointers);
+        self.guarded.extend(more.guarded);
+        self.looked_up.extend(more.looked_up);
+        self.fittings.extend(more.fittings);
+        self.settings.extend(more.settings);
+        self.force_flags.extend(more.force_flags);
+        self.standalone.extend(more.standalone);
+        self.abbreviations.extend(more.abbreviations);
+    }
 }
 
 /// See `catalog/common/words.toml`.

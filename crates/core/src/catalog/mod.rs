@@ -145,12 +145,7 @@ impl Catalog {
     }
 
     fn add_words(&mut self, inference: InferenceWords, secrets: SecretWords) {
-        self.inference.identities.extend(inference.identities);
-        self.inference.link_endings.extend(inference.link_endings);
-        self.inference.attachments.extend(inference.attachments);
-        self.inference.containers.extend(inference.containers);
-        self.inference.mentions.extend(inference.mentions);
-        self.inference.tags.extend(inference.tags);
+        self.inference.extend(inference);
         self.secrets.names.extend(secrets.names);
         self.secrets.harmless_endings.extend(secrets.harmless_endings);
         self.secrets.pair_names.extend(secrets.pair_names);

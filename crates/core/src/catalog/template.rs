@@ -9,6 +9,9 @@ use crate::value::{Texts, Value};
 /// Bounds what several lists in one template or link multiply to.
 pub const MAX_COMBINATIONS: usize = 1024;
 
+/// Joins a map entry's key and value.
+pub const ENTRY_SEPARATOR: char = '\0';
+
 /// Attribute names, outermost first.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord, Deserialize)]
 #[serde(try_from = "String")]
@@ -50,6 +53,7 @@ impl std::fmt::Display for Path {
 #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
 enum Filter {
     Last,
+    Key,
     Before(String),
     After(String),
     Field(usize),
@@ -63,6 +67,7 @@ impl Filter {
     fn parse(text: &str) -> Result<Self, String> {
         match text.split_once(':').unwrap_or((text, "")) {
             ("last", "") => Ok(Filter::Last),
+            ("key", "") => Ok(Filter::Key),
             ("words", "") => Ok(Filter::Words),
             ("lower", "") => Ok(Filter::Lower),
             ("before", mark) if !mark.is_empty() => Ok(Filter::Before(mark.to_owned())),
@@ -73,7 +78,7 @@ impl Filter {
             ("upto", path) => Path::try_from(path.to_owned()).map(Filter::Upto),
             ("or", default) if text.contains(':') => Ok(Filter::Or(default.to_owned())),
             _ => Err(format!(
-                "unknown filter `{text}`; expected last, before:TEXT, after:TEXT, field:N, upto:PATH, words, lower or or:TEXT"
+                "unknown filter `{text}`; expected last, key, before:TEXT, after:TEXT, field:N, upto:PATH, words, lower or or:TEXT"
             )),
         }
     }
@@ -86,6 +91,7 @@ impl Filter {
         };
         match self {
             Filter::Last => text.trim_end_matches('/').rsplit('/').next(),
+            Filter::Key => text.split(ENTRY_SEPARATOR).next(),
             Filter::Before(mark) => text.get(..find(mark).unwrap_or(text.len())),
             Filter::After(mark) => text.get(find(mark)? + mark.len()..),
             Filter::Field(number) => text.split(':').nth(*number),

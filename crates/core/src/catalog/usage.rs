@@ -27,6 +27,10 @@ fn sides(rule: &Rule) -> (Vec<&Path>, Vec<&Path>) {
     for condition in rule.when.0.iter().chain(&rule.unless.0) {
         match condition {
             Condition::Parent(path, _) => parent.push(path),
+            Condition::Uncovers(ranges, addresses) => {
+                parent.push(ranges);
+                child.push(addresses);
+            }
             Condition::Child(path, _) => child.push(path),
             Condition::Changed(paths) | Condition::Configured(paths) | Condition::Has(paths) => parent.extend(paths),
             Condition::Provider(..) | Condition::Version(_) | Condition::Updates(_) => {}

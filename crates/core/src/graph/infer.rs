@@ -1,4 +1,7 @@
-//! Links without a rule: a child holds a parent's identity, and names or references say that it means it.
+//! Finds links without a rule: a child holds a parent's identity, and names or references say that it means it.
+
+use std::borrow::Cow;
+use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
 use petgraph::Direction;
@@ -6,169 +9,213 @@ use petgraph::graph::NodeIndex;
 use petgraph::visit::EdgeRef;
 
 use super::index::Index;
-use super::naming::{extends, has_segment};
+use super::mentions::{Leaf, Steps, pieces, referenced_attributes};
+use super::naming::name_in;
 use super::place::ScopeSet;
+use super::signs::Inferred;
+use super::twins::nearness;
 use super::types::TypeId;
-use super::{Builder, Reach};
-use crate::catalog::Confidence;
+use super::wording::Wording;
+use super::{Builder, MAX_PARENTS, Match};
 use crate::catalog::rule::Rule;
-use crate::plan::{Id, Resource};
-use crate::value::Value;
+use crate::plan::{Action, Id, Resource};
 
 /// How far up, and through how many parents at each step, to look for a path by rules.
 const MAX_ANCESTRY: usize = 4;
 
-/// The signs that a child belongs to a parent.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Inferred {
-    /// The child's top-level attribute.
-    pub attribute: String,
-    /// The parent's attribute that it equals.
-    pub identity: String,
-    /// The attribute is named after the parent's type.
-    pub named: bool,
-    /// The child's type extends the parent's.
-    pub extends: bool,
-    /// The child's type is a grant, a binding or the like.
-    pub attachment: bool,
-    /// The child's own id is built from the value.
-    pub in_id: bool,
-    /// The child's configuration or state refers to the parent's block.
-    pub referenced: bool,
-    /// The attribute is a list, as of things that are used.
-    pub listed: bool,
-    pub reach: Reach,
+/// What is known of one type's attribute as a link to another type.
+struct Prospect {
+    wording: Wording,
+    /// The rules that link the two types.
+    rules: Vec<usize>,
+    /// One of them reads this attribute, and so has had its say.
+    is_ruled: bool,
 }
 
-impl Inferred {
-    /// The child looks like a part of the parent, not like a user of it.
-    pub fn is_part(&self) -> bool {
-        self.extends || self.attachment || self.in_id
-    }
-
-    /// `None` where the signs are too weak to speak of a link.
-    fn strength(&self) -> Option<Confidence> {
-        let parts = [self.extends, self.attachment, self.in_id].into_iter().filter(|sign| *sign).count();
-        match (self.named, self.referenced) {
-            (true, _) if self.extends || parts == 2 => Some(Confidence::Likely),
-            (true, true) if parts > 0 || !self.listed => Some(Confidence::Likely),
-            (false, true) if self.attachment || parts == 2 => Some(Confidence::Likely),
-            (true, true) => Some(Confidence::Possible),
-            (true, false) | (false, true) if parts > 0 => Some(Confidence::Possible),
-            _ => None,
-        }
-    }
-
-    pub fn confidence(&self) -> Confidence {
-        self.strength().unwrap_or(Confidence::Possible).max(self.reach.confidence())
-    }
+/// One run of inference.
+struct Search<'r> {
+    /// By identity, in lower case.
+    index: Index,
+    /// `None` where the attribute cannot be such a link.
+    prospects: HashMap<(TypeId, TypeId, Steps<'r>), Option<Rc<Prospect>>>,
 }
 
-/// The rules about a pair of types, worked out once.
-type PairRules<'c> = HashMap<(TypeId, TypeId), Vec<&'c Rule>>;
+fn lower(text: &str) -> Cow<'_, str> {
+    if text.bytes().any(|byte| byte.is_ascii_uppercase()) { text.to_ascii_lowercase().into() } else { text.into() }
+}
 
 impl<'c> Builder<'c, '_> {
-    /// Indexes the given parents, and every other resource that shares an identity with one.
-    fn index_identities(&self, parents: &[Id]) -> Index {
-        let resources = &self.estate.resources;
-        let is_real = |resource: &Resource| resource.managed && resource.exists();
-        let mut wanted = HashSet::default();
-        for resource in parents.iter().map(|&id| &resources[id]).filter(|resource| is_real(resource)) {
-            self.catalog.inference.each_identity(resource, |_, value| _ = wanted.insert(value));
-        }
-        let is_wanted = |value: &Value| value.as_str().is_some_and(|text| wanted.contains(text));
-        let mut index = Index::default();
-        let mut given = parents.iter().peekable();
-        for (id, resource) in resources.iter().enumerate() {
-            let is_given = given.next_if_eq(&&id).is_some();
-            if is_real(resource) && (is_given || resource.object().entries().iter().any(|(_, value)| is_wanted(value)))
-            {
-                self.catalog.inference.each_identity(resource, |_, value| {
-                    if wanted.contains(value) {
-                        index.insert(value, id)
-                    }
-                });
-            }
-        }
-        index
-    }
-
     /// Links children to these parents, which are sorted, where no rule has.
     pub(super) fn link_by_inference(&mut self, parents: &[Id]) {
-        let estate = self.estate;
-        if parents.is_empty() {
-            return;
-        }
-        let mut index = self.index_identities(parents);
-        index.seal(estate, self.places);
-        let mut pair_rules = PairRules::default();
+        let (estate, words) = (self.estate, &self.catalog.inference);
+        let Some(index) = self.index_identities(parents) else { return };
+        let mut search = Search { index, prospects: HashMap::default() };
+        let blocks: HashSet<String> = parents.iter().map(|&id| estate.resources[id].block()).collect();
+        // Nothing can refer to a resource in another workspace, or to one that has left the configuration.
+        let hides_references =
+            estate.workspaces.len() > 1 || parents.iter().any(|&id| estate.resources[id].action == Action::Delete);
         for (child, resource) in estate.resources.iter().enumerate().filter(|(_, resource)| resource.managed) {
-            for (attribute, value) in resource.object().entries().iter().filter(|(name, _)| name != "id") {
-                let values = if let Value::List(items) = value { items } else { std::slice::from_ref(value) };
-                for text in values.iter().filter_map(Value::as_str) {
-                    // A name may be written as the end of a path: `projects/p/queues/orders`.
-                    let last = text.rsplit('/').next().filter(|last| last.len() < text.len() && !text.starts_with('/'));
-                    for key in [Some(text), last].into_iter().flatten().filter(|key| index.has(key)) {
-                        self.infer_from(&index, child, attribute, key, key.len() == text.len(), &mut pair_rules);
-                    }
+            let depends = || {
+                resource.depends_on.items().iter().filter_map(|name| name.as_str()).any(|name| blocks.contains(name))
+            };
+            let refers = || estate.trace(resource, &[]).targets.iter().any(|target| blocks.contains(&target.block));
+            let is_deep = hides_references || if resource.depends_on.is_null() { refers() } else { depends() };
+            words.each_leaf(resource, is_deep, &mut |leaf| {
+                self.infer_from(&mut search, child, &leaf, leaf.text);
+                if is_deep && self.may_be_built(resource, &leaf) {
+                    pieces(leaf.text).into_iter().for_each(|piece| self.infer_from(&mut search, child, &leaf, piece));
                 }
-            }
+            });
         }
     }
 
-    fn infer_from(
-        &mut self,
-        index: &Index,
-        child: Id,
-        attribute: &str,
-        value: &str,
-        is_whole: bool,
-        pair_rules: &mut PairRules<'c>,
-    ) {
+    /// Whether the text has parts, and is made from references.
+    fn may_be_built(&self, resource: &Resource, leaf: &Leaf) -> bool {
+        leaf.text.contains(|c: char| !c.is_alphanumeric() && c != '_' && c != '-') && {
+            let path: Vec<String> = leaf.path.iter().map(|step| (*step).to_owned()).collect();
+            let trace = self.estate.trace(resource, &path);
+            trace.dead_end || !trace.targets.is_empty()
+        }
+    }
+
+    /// Indexes the given parents, and every other resource that shares an identity with one.
+    fn index_identities(&self, parents: &[Id]) -> Option<Index> {
+        let (resources, words) = (&self.estate.resources, &self.catalog.inference);
+        let is_real = |id: &Id| resources[*id].managed && resources[*id].exists();
+        let given: Vec<Id> = parents.iter().copied().filter(is_real).collect();
+        given.first()?;
+        let mut referenced = HashMap::<&str, Vec<&str>>::default();
+        for (type_name, attribute) in referenced_attributes(self.estate) {
+            referenced.entry(type_name).or_default().push(attribute);
+        }
+        let identities = |id: Id| {
+            let resource = &resources[id];
+            let read = referenced.get(resource.type_name.as_ref()).into_iter().flatten();
+            let mut all: Vec<&str> = read.filter_map(|name| name_in(resource.before.get(name))).collect();
+            words.each_identity(resource, |_, value| all.push(value));
+            all
+        };
+        let mut index = Index::default();
+        let mut wanted = HashSet::default();
+        for &id in &given {
+            for value in identities(id) {
+                index.insert(&lower(value), id);
+                wanted.insert(value);
+            }
+        }
+        for id in (0..resources.len()).filter(|id| is_real(id) && given.binary_search(id).is_err()) {
+            if resources[id]
+                .before
+                .entries()
+                .iter()
+                .filter_map(|(_, value)| value.as_str())
+                .any(|text| wanted.contains(text))
+            {
+                identities(id)
+                    .iter()
+                    .filter(|value| wanted.contains(*value))
+                    .for_each(|value| index.insert(&lower(value), id));
+            }
+        }
+        index.seal(self.estate, self.places);
+        Some(index)
+    }
+
+    fn prospect(&self, search: &mut Search<'c>, parent: Id, child: Id, path: &Steps<'c>) -> Option<Rc<Prospect>> {
         let (catalog, types) = (self.catalog, self.types);
-        let reads = |rule: &Rule| rule.link.keys().any(|selector| selector.path.0[0] == attribute);
-        if catalog.inference.is_mention(attribute) {
+        let key = (types.id_of(parent), types.id_of(child), path.clone());
+        let work_out = || {
+            let (parent, child) = (types.of(parent), types.of(child));
+            let about = catalog.rules.iter().enumerate().filter(|(_, rule)| rule.is_about(&parent.names, &child.names));
+            let is_harmless = |rule: &Rule| rule.link.is_empty() && rule.when.0.is_empty() && rule.unless.0.is_empty();
+            // A rule that calls the pair harmless ends the list.
+            let rules: Vec<usize> =
+                about.clone().take_while(|(_, rule)| !is_harmless(rule)).map(|(at, _)| at).collect();
+            let reads = |rule: &Rule| rule.link.keys().any(|selector| selector.path.0.iter().eq(path));
+            let is_ruled =
+                parent.name() == child.name() || about.clone().any(|(_, rule)| is_harmless(rule) || reads(rule));
+            let wording = Wording::new(catalog, parent, child, path);
+            let may_stretch = rules.iter().any(|&rule| !catalog.rules[rule].fallback || reads(&catalog.rules[rule]));
+            (may_stretch || (wording.may_link() && !is_ruled)).then(|| Rc::new(Prospect { wording, rules, is_ruled }))
+        };
+        search.prospects.entry(key).or_insert_with(work_out).clone()
+    }
+
+    /// Links the child to the parents that it means by `value`, which is the leaf's text or a piece of it.
+    fn infer_from(&mut self, search: &mut Search<'c>, child: Id, leaf: &Leaf<'c>, value: &str) {
+        let key = lower(value);
+        let resources = &self.estate.resources;
+        let words = &self.catalog.inference;
+        // A resource that merely shares its own name with another does not belong to it.
+        let is_own_name =
+            || words.is_common_identity(&leaf.path) && words.stem(leaf.path[leaf.path.len() - 1]).is_empty();
+        if !search.index.has(&key) {
             return;
         }
-        let provider = catalog.provider_of(&self.estate.resources[child].type_name);
-        let mut signs_by_parent = Vec::new();
-        let mut fits = |parent: Id| {
-            let rules = pair_rules.entry((types.id_of(parent), types.id_of(child))).or_insert_with(|| {
-                let (parent, child) = (&types.of(parent).names, &types.of(child).names);
-                catalog
-                    .rules
-                    .iter()
-                    .filter(|rule| rule.parent.matches(parent) && rule.child.matches_child(child, parent))
-                    .collect()
-            });
-            // A rule that reads this attribute, or calls the pair harmless, has had its say.
-            if rules.iter().any(|rule| rule.link.is_empty() || reads(rule)) {
-                return false;
-            }
-            if self.is_ancestor_by_rule(parent, child, MAX_ANCESTRY) {
-                return false;
-            }
-            let signs = self
-                .signs(parent, child, attribute, value)
-                .filter(|signs| is_whole || (signs.named && signs.referenced));
-            signs.map(|signs| signs_by_parent.push((parent, signs))).is_some()
-        };
-        let mut found = self.look_up(index, value, child, ScopeSet::MAX, || provider.is_unique(value), &mut fits);
-        // Of several things with one name, the reference tells which is meant.
-        let is_referenced = |parent: Id| signs_by_parent.iter().any(|(id, signs)| *id == parent && signs.referenced);
-        if found.iter().any(|&(parent, _)| is_referenced(parent)) {
-            found.retain(|(parent, _)| is_referenced(*parent));
+        let is_unique = self.catalog.provider_of(&resources[child].type_name).is_unique(value);
+        if !is_unique && is_own_name() && !words.is_attachment(&resources[child].type_name) {
+            return;
         }
-        for (parent, signs) in signs_by_parent {
+        let index = std::mem::take(&mut search.index);
+        let mut weighed = Vec::new();
+        let mut is_explained = false;
+        let found = self.look_up(&index, &key, child, ScopeSet::MAX, || is_unique, &mut |parent| {
+            if self.is_linked_by_rule(parent, child) {
+                is_explained |= self.rule_reads(parent, child, &leaf.path);
+                return is_explained;
+            }
+            let outcome = self.prospect(search, parent, child, &leaf.path).and_then(|prospect| {
+                self.weigh(
+                    &prospect,
+                    parent,
+                    child,
+                    self.signs(prospect.wording, parent, child, leaf, value, is_unique)?,
+                )
+            });
+            outcome.map(|(signs, rules)| weighed.push((parent, signs, rules))).is_some()
+        });
+        search.index = index;
+        // Of several things with one name, rules, references, words and addresses tell which is meant, in that order.
+        let rank = |(parent, signs, rules): &(Id, Inferred, Vec<usize>)| {
+            let Wording { naming, extends, kinship, .. } = signs.wording;
+            (signs.tie, !rules.is_empty(), naming, extends, kinship, nearness(&resources[*parent], &resources[child]))
+        };
+        let best = weighed.iter().map(rank).max();
+        let meant = weighed.into_iter().filter(|entry| !is_explained && Some(rank(entry)) == best);
+        for (parent, signs, rules) in meant.take(MAX_PARENTS) {
             let Some(&(_, reach)) = found.iter().find(|(id, _)| *id == parent) else { continue };
             let signs = Inferred { reach, ..signs };
+            let worth = |signs: &Inferred| (!signs.has_rule, signs.confidence(), signs.effect());
             let link = self.link(parent, child);
-            if link.matches.is_empty()
-                && link.inferred.as_ref().is_none_or(|known| signs.confidence() < known.confidence())
-            {
+            if link.inferred.as_ref().is_none_or(|known| worth(&signs) < worth(known)) {
+                link.matches = rules.into_iter().map(|rule| Match { rule, reach }).collect();
                 link.inferred = Some(Box::new(signs));
             }
         }
+    }
+
+    /// The signs if they make a link, with the rules that can be stretched over it.
+    fn weigh(&self, prospect: &Prospect, parent: Id, child: Id, signs: Inferred) -> Option<(Inferred, Vec<usize>)> {
+        let resources = &self.estate.resources;
+        let stretches =
+            |rule: &usize| self.stretches(&self.catalog.rules[*rule], &resources[parent], &resources[child], &signs);
+        let rules: Vec<usize> = prospect.rules.iter().copied().filter(stretches).collect();
+        let stands_alone =
+            || !prospect.is_ruled && signs.is_link() && !self.is_ancestor_by_rule(parent, child, MAX_ANCESTRY);
+        (!rules.is_empty() || stands_alone()).then_some((Inferred { has_rule: !rules.is_empty(), ..signs }, rules))
+    }
+
+    fn is_linked_by_rule(&self, parent: Id, child: Id) -> bool {
+        self.pairs.get(&(parent as u32, child as u32)).is_some_and(|&edge| self.links[edge].inferred.is_none())
+    }
+
+    /// Whether a rule links the two by this path, as the place where the child names the parent.
+    fn rule_reads(&self, parent: Id, child: Id, path: &[&str]) -> bool {
+        let matches =
+            self.pairs.get(&(parent as u32, child as u32)).into_iter().flat_map(|&edge| &self.links[edge].matches);
+        matches.flat_map(|found| self.catalog.rules[found.rule].naming_entries()).any(|(selector, templates)| {
+            selector.path.0.iter().eq(path) && self.reads_identity(templates, &self.estate.resources[parent])
+        })
     }
 
     /// A subnet names its resource group too, but the rules already lead there through its network.
@@ -176,74 +223,5 @@ impl<'c> Builder<'c, '_> {
         let edges = self.links.edges_directed(NodeIndex::new(child), Direction::Incoming).take(MAX_ANCESTRY);
         let mut parents = edges.filter(|edge| !edge.weight().matches.is_empty()).map(|edge| edge.source().index());
         steps > 0 && parents.any(|parent| parent == ancestor || self.is_ancestor_by_rule(ancestor, parent, steps - 1))
-    }
-
-    fn signs(&self, parent_id: Id, child_id: Id, attribute: &str, value: &str) -> Option<Inferred> {
-        let (parent, child) = (&self.estate.resources[parent_id], &self.estate.resources[child_id]);
-        let words = &self.catalog.inference;
-        let extends = extends(&child.type_name, &parent.type_name);
-        let attachment = words.is_attachment(&child.type_name);
-        let named = words.is_named_after(attribute, &parent.type_name);
-        // A resource that merely shares its own name with another does not belong to it.
-        let is_own_name = words.is_identity(attribute, &child.type_name) && !(extends && attachment);
-        let in_id = child.object().get("id").as_str().is_some_and(|id| has_segment(id, value));
-        if parent.type_name == child.type_name
-            || (is_own_name && !extends)
-            || !(named || extends || attachment || in_id)
-            || !self.containers_agree(parent, child, attribute, value)
-        {
-            return None;
-        }
-        let mut identity = None;
-        self.catalog.inference.each_identity(parent, |name, text| {
-            identity = identity.filter(|known| *known != "id").or((text == value).then_some(name)).or(identity)
-        });
-        let signs = Inferred {
-            attribute: attribute.to_owned(),
-            identity: identity?.to_owned(),
-            named,
-            extends,
-            attachment,
-            in_id: in_id && !is_own_name,
-            referenced: self.attribute_refers_to(child, attribute, parent)?,
-            listed: matches!(child.object().get(attribute), Value::List(_)),
-            reach: Reach::Home,
-        };
-        signs.strength().map(|_| signs)
-    }
-
-    /// `None` where the configuration shows that the attribute is not a link to this parent at all.
-    fn attribute_refers_to(&self, child: &Resource, attribute: &str, parent: &Resource) -> Option<bool> {
-        let path = [attribute.to_owned()];
-        let block = parent.block();
-        let depends = child.workspace == parent.workspace && child.depends_on_block(&block);
-        match self.estate.config_of(child).sets(child, &path) {
-            // The provider only mirrors it into the state.
-            Some(false) => None,
-            None => Some(depends),
-            Some(true) => {
-                let trace = self.estate.trace(child, &path);
-                let is_direct = child.workspace == parent.workspace && trace.to(&block).next().is_some();
-                let lookup = format!("data.{}.", parent.type_name);
-                let is_looked_up = trace.targets.iter().any(|target| target.block.contains(&lookup));
-                Some(is_direct || is_looked_up || (trace.dead_end && depends))
-            }
-        }
-    }
-
-    /// Two queues called `jobs` in different virtual hosts: what both say of their container must agree.
-    fn containers_agree(&self, parent: &Resource, child: &Resource, attribute: &str, value: &str) -> bool {
-        let words = &self.catalog.inference;
-        let parent_id = parent.object().get("id").as_str().unwrap_or_default();
-        self.catalog.provider_of(&parent.type_name).is_unique(value)
-            || parent.object().entries().iter().all(|(name, theirs)| {
-                let (Some(theirs), Some(ours)) = (theirs.as_str(), child.object().get(name).as_str()) else {
-                    return true;
-                };
-                let is_container =
-                    || words.containers.iter().any(|word| word == words.stem(name)) || has_segment(parent_id, theirs);
-                let is_own = name == attribute || words.is_identity(name, &parent.type_name);
-                theirs.is_empty() || ours.is_empty() || theirs.eq_ignore_ascii_case(ours) || is_own || !is_container()
-            })
     }
 }

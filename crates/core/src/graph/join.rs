@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::index::Index;
 use super::types::TypeId;
-use super::{Builder, Match, Reach};
+use super::{Builder, MAX_PARENTS, Match, Reach};
 use crate::catalog::entries::Provider;
 use crate::catalog::rule::Rule;
 use crate::catalog::template::MAX_COMBINATIONS;
@@ -178,7 +178,16 @@ impl Builder<'_, '_> {
                     let parent_type = types.id_of(parent);
                     !rules_by_parent_type.entry(parent_type).or_insert_with(|| rules_for(parent_type)).is_empty()
                 };
-                let parents = self.look_up(index, key, child, scopes, is_unique, &mut has_rules);
+                let mut parents = self.look_up(index, key, child, scopes, is_unique, &mut has_rules);
+                // Siblings share a key without being named by it, and all of them count.
+                let is_named = |&(parent, _): &(Id, Reach)| {
+                    rule.naming_entries()
+                        .any(|(_, templates)| self.reads_identity(templates, &self.estate.resources[parent]))
+                };
+                if parents.len() > 1 && parents.iter().all(is_named) {
+                    self.keep_meant(child, &mut parents);
+                }
+                parents.truncate(MAX_PARENTS);
                 for &(parent, reach) in &parents {
                     let rules = rules_by_parent_type.get(&types.id_of(parent)).into_iter().flatten();
                     self.link(parent, child).matches.extend(rules.map(|&rule| Match { rule, reach }));

@@ -3,9 +3,15 @@
 mod index;
 mod infer;
 mod join;
+mod mentions;
 pub mod naming;
+mod observe;
 mod place;
+mod signs;
+mod stretch;
+mod twins;
 mod types;
+mod wording;
 
 use foldhash::HashMap;
 use petgraph::Direction;
@@ -13,8 +19,9 @@ use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
 use petgraph::visit::EdgeRef;
 use smallvec::SmallVec;
 
-pub use infer::Inferred;
+pub use signs::{Inferred, Tie};
 pub use types::Types;
+pub use wording::{Naming, Temper};
 
 use crate::catalog::{Catalog, Confidence};
 use crate::plan::{Estate, Id};
@@ -58,7 +65,7 @@ pub struct Match {
 pub struct Link {
     /// In the order in which the rules apply.
     pub matches: SmallVec<[Match; 1]>,
-    /// Only where no rule matches.
+    /// Only where no rule's own comparison holds. Any `matches` have then been stretched over it.
     pub inferred: Option<Box<Inferred>>,
 }
 
@@ -170,8 +177,7 @@ impl Builder<'_, '_> {
     ) -> SmallVec<[(Id, Reach); 2]> {
         let find =
             |at_home| index.find(key, child, || if is_unique() { 0 } else { scopes }, at_home, self.places).into_iter();
-        let mut found: SmallVec<_> =
-            find(true).filter(|&parent| fits(parent)).take(MAX_PARENTS).map(|id| (id, Reach::Home)).collect();
+        let mut found: SmallVec<_> = find(true).filter(|&parent| fits(parent)).map(|id| (id, Reach::Home)).collect();
         if self.places.has_several_homes()
             && !found.iter().any(|&(parent, _): &(Id, Reach)| self.estate.resources[parent].exists())
         {
@@ -185,7 +191,7 @@ impl Builder<'_, '_> {
             let abroad: Vec<(Id, Reach)> =
                 find(false).filter(|&parent| fits(parent)).filter_map(|id| Some((id, reach(id)?))).collect();
             let best = abroad.iter().map(|(_, reach)| *reach).min();
-            found.extend(abroad.into_iter().filter(|(_, reach)| Some(*reach) == best).take(MAX_PARENTS));
+            found.extend(abroad.into_iter().filter(|(_, reach)| Some(*reach) == best));
         }
         found
     }

@@ -1,5 +1,9 @@
 //! Which rule speaks for a link, and on what assumptions.
 
+use std::net::IpAddr;
+
+use ipnet::IpNet;
+
 use super::{Context, Remark};
 use crate::catalog::condition::Condition;
 use crate::catalog::rule::{Event, Rule};
@@ -8,7 +12,7 @@ use crate::catalog::{Confidence, Effect};
 use crate::graph::{Edge, Reach};
 use crate::plan::config::expressions_at;
 use crate::plan::{Id, Resource};
-use crate::value::Value;
+use crate::value::{Texts, Value};
 use crate::version::Range;
 
 #[derive(Debug, Clone)]
@@ -53,6 +57,9 @@ impl Context<'_, '_> {
                 rule: Some(found.rule),
                 remarks: reach_remark(found.reach),
             };
+            if edge.link.inferred.is_some() {
+                decision.doubt(Remark::OtherForm);
+            }
             assumed.iter().for_each(|assumption| decision.doubt(Remark::Assumption(assumption.clone())));
             Some(decision)
         })
@@ -60,10 +67,9 @@ impl Context<'_, '_> {
 
     /// What the parent's delete does to the child. A cascade does not ask a guard flag, so there `deletes` wins.
     pub(super) fn on_delete(&self, edge: Edge, in_cascade: bool) -> Option<Decision> {
-        if let Some(inferred) = &edge.link.inferred {
-            let effect = if inferred.is_part() { Effect::Deletes } else { Effect::Detaches };
+        if let Some(inferred) = edge.link.inferred.as_ref().filter(|inferred| !inferred.has_rule) {
             return Some(Decision {
-                effect,
+                effect: inferred.effect(),
                 confidence: inferred.confidence(),
                 rule: None,
                 remarks: reach_remark(inferred.reach),
@@ -97,6 +103,9 @@ impl Context<'_, '_> {
                 paths.iter().any(|path| self.estate.config_of(parent).sets(parent, &path.0) == Some(true))
             }
             Condition::Has(paths) => paths.iter().any(|path| parent.object().entry(&path.0[0]).is_some()),
+            Condition::Uncovers(ranges, addresses) => {
+                uncovers(parent, ranges, &self.estate.resources[edge.child], addresses)
+            }
             Condition::Version(range) => self.version_is_in(*range, rule, parent, assumed),
             Condition::Updates(types) => {
                 let is_changed =
@@ -146,6 +155,19 @@ impl Context<'_, '_> {
         ));
         holds
     }
+}
+
+/// Whether the parent's ranges contain one of the child's addresses or ranges before the change, but not after it.
+fn uncovers(parent: &Resource, ranges: &Path, child: &Resource, addresses: &Path) -> bool {
+    let networks = |object: &Value, path: &Path| -> Vec<IpNet> {
+        let mut texts = Texts::new();
+        object.texts(&path.0, &mut texts);
+        texts.iter().filter_map(|text| text.parse().or_else(|_| text.parse::<IpAddr>().map(IpNet::from)).ok()).collect()
+    };
+    let (before, after) = (networks(&parent.before, ranges), networks(parent.after(), ranges));
+    let is_in = |ranges: &[IpNet], own: &IpNet| ranges.iter().any(|range| range.contains(own));
+    !parent.unknown.marks(&ranges.0)
+        && networks(&child.before, addresses).iter().any(|own| is_in(&before, own) && !is_in(&after, own))
 }
 
 fn changes(resource: &Resource, path: &Path) -> bool {

@@ -23,7 +23,7 @@ impl Context<'_, '_> {
     /// these are the attributes that hold the parent's name or id.
     pub fn linking_paths(&self, edge: Edge, rule: Option<usize>) -> Vec<Vec<String>> {
         if let Some(inferred) = &edge.link.inferred {
-            return vec![vec![inferred.attribute.clone()]];
+            return vec![inferred.path.clone()];
         }
         let (parent, child) = (&self.estate.resources[edge.parent], &self.estate.resources[edge.child]);
         let rule = &self.catalog.rules[rule.or(edge.link.matches.first().map(|found| found.rule)).unwrap_or_default()];
@@ -112,8 +112,8 @@ impl Context<'_, '_> {
     pub fn link_replaces_child(&self, edge: Edge) -> bool {
         let rules = || edge.link.matches.iter().map(|found| &self.catalog.rules[found.rule]);
         let default = || match &edge.link.inferred {
-            Some(inferred) => inferred.is_part(),
-            None => rules().any(|rule| matches!(rule.effect, Effect::Deletes | Effect::Detaches)),
+            Some(inferred) if !inferred.has_rule => !inferred.listed && inferred.effect() != Effect::Blocks,
+            _ => rules().any(|rule| matches!(rule.effect, Effect::Deletes | Effect::Detaches)),
         };
         rules().find_map(|rule| rule.replaces).unwrap_or_else(default)
     }

@@ -3,11 +3,8 @@
 use foldhash::{HashMap, HashSet};
 
 use crate::catalog::entries::Provider;
-use crate::catalog::template::{MAX_COMBINATIONS, Selector};
+use crate::catalog::template::{ENTRY_SEPARATOR, MAX_COMBINATIONS, Selector};
 use crate::value::{Texts, Value};
-
-/// Joins a map entry's key and value.
-pub const ENTRY_SEPARATOR: char = '\0';
 
 /// For each key field, the values that an entry or a child has in it.
 pub type Fields = Vec<Vec<String>>;

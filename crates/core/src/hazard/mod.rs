@@ -5,6 +5,7 @@ pub mod cause;
 mod decide;
 mod follow;
 pub mod fragile;
+mod guess_strip;
 mod inline;
 mod mirror;
 mod pointer;
@@ -36,6 +37,8 @@ pub enum Remark {
     ReleasedTooLate,
     /// A what-if, where the plan does not show which attribute the child refers to.
     ReferenceHidden,
+    /// The rule expects the link in another form.
+    OtherForm,
     /// Part of the parent's new value is not known yet.
     PartlyUnknown,
 }
@@ -58,12 +61,19 @@ pub struct Harm {
     pub remarks: Vec<Remark>,
 }
 
+impl Harm {
+    pub fn is_claim(&self) -> bool {
+        self.confidence != Confidence::Possible
+    }
+}
+
 /// Answers that many edges of one resource would otherwise work out again.
 #[derive(Default)]
 struct Memo {
     versions: HashMap<(usize, String), (Range, bool)>,
     updates: HashMap<(usize, Id), bool>,
     pointed_at: HashMap<(Id, usize), HashSet<String>>,
+    held_after: HashMap<(Id, Vec<String>), HashSet<String>>,
     known_change: HashMap<Id, bool>,
 }
 

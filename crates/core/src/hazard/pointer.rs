@@ -2,6 +2,7 @@
 
 use super::decide::Decision;
 use super::{Context, Remark};
+use crate::catalog::Effect;
 use crate::catalog::template::{Selector, Template};
 use crate::graph::Edge;
 use crate::plan::{Action, Id};
@@ -17,20 +18,19 @@ pub enum Pointer {
 
 impl Context<'_, '_> {
     pub(super) fn pointer(&self, edge: Edge, decision: &Decision) -> Pointer {
-        let (parent, child) = (&self.estate.resources[edge.parent], &self.estate.resources[edge.child]);
+        let child = &self.estate.resources[edge.child];
         if child.action != Action::Update {
             return Pointer::Kept;
         }
         let gone = |path: &[String]| if child.unknown.marks(path) { Pointer::Unknown } else { Pointer::Moved };
         if let Some(inferred) = &edge.link.inferred {
-            let attribute = &inferred.attribute;
-            let mut named = false;
-            child
-                .after()
-                .get(attribute)
-                .strings(&mut |text| named |= parent.object().get(&inferred.identity).as_str() == Some(text));
-            let is_same = child.after().get(attribute) == child.before.get(attribute);
-            return if named || is_same { Pointer::Kept } else { gone(std::slice::from_ref(attribute)) };
+            let mut memo = self.memo.borrow_mut();
+            let after = memo.held_after.entry((edge.child, inferred.path.clone())).or_insert_with(|| {
+                let mut texts = Texts::new();
+                child.after().texts(&inferred.path, &mut texts);
+                texts.into_iter().map(|text| text.into_owned()).collect()
+            });
+            return if after.contains(&inferred.held) { Pointer::Kept } else { gone(&inferred.path) };
         }
         let entries = decision.rule.into_iter().flat_map(|rule| self.catalog.rules[rule].naming_entries());
         let pointers = entries.map(|(selector, templates)| {
@@ -107,7 +107,7 @@ impl Context<'_, '_> {
     /// The decision with its remarks if the child suffers from it; `None` if its own update saves it.
     pub(super) fn suffers(&self, edge: Edge, mut decision: Decision, pointer: Pointer) -> Option<Decision> {
         let child = &self.estate.resources[edge.child];
-        let is_user = edge.link.inferred.as_ref().is_some_and(|inferred| !inferred.is_part());
+        let is_user = decision.rule.is_none() && decision.effect != Effect::Deletes;
         if pointer == Pointer::Moved
             || (pointer == Pointer::Unknown && (is_user || !self.identity_returns(edge, &decision)))
         {

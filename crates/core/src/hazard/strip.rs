@@ -1,17 +1,19 @@
 //! Strips: an update in place, or a new authoritative sibling, removes what a child manages.
 
+use std::cell::LazyCell;
+
 use foldhash::{HashMap, HashSet};
 
 use super::decide::Decision;
-use super::inline::{self, ENTRY_SEPARATOR, Entries, Fields, Tuple};
+use super::guess_strip::Edits;
+use super::inline::{self, Entries, Fields, Tuple};
 use super::walk::Walk;
 use super::{Context, Harm, Outcome, Remark};
 use crate::catalog::rule::{Event, Inline};
-use crate::catalog::template::{Path, Selector};
+use crate::catalog::template::{ENTRY_SEPARATOR, Path, Selector};
 use crate::catalog::{Confidence, Effect, Kind};
 use crate::graph::Edge;
-use crate::graph::naming::{extends, type_words};
-use crate::plan::{Action, Id, Resource};
+use crate::plan::{Id, Resource};
 use crate::value::Value;
 
 /// Entries that an update removes and that no loaded resource manages.
@@ -25,13 +27,11 @@ pub struct Unowned {
 
 /// What the children of one parent have asked of its arguments.
 #[derive(Default)]
-struct Ledger<'r> {
+struct Ledger {
     /// Before and after, by rule.
     sides: HashMap<usize, (Entries, Entries)>,
     /// By top-level argument: the tuples that belonged to a child.
     owned: HashMap<String, Vec<Tuple>>,
-    /// The strings that the update removes, each with its top-level argument.
-    removed: Option<HashMap<&'r str, &'r str>>,
 }
 
 fn parent_selectors(fields: &[(Selector, Selector)]) -> Vec<&Selector> {
@@ -56,6 +56,7 @@ impl<'c, 'a> Context<'c, 'a> {
     pub(super) fn overwrite(&self, parent: Id, event: Event, walk: &mut Walk<'_, 'c, 'a>, outcome: &mut Outcome) {
         let mut ledger = Ledger::default();
         let mut assumptions = Vec::new();
+        let edits = LazyCell::new(|| Edits::of(&self.estate.resources[parent], &self.catalog.inference));
         for edge in self.graph.children(parent).filter(|edge| self.estate.resources[edge.child].exists()) {
             let mut assumed = Vec::new();
             let mut has_rule = false;
@@ -67,8 +68,7 @@ impl<'c, 'a> Context<'c, 'a> {
                     None => Some((decision, Vec::new())),
                 }
             });
-            let guess =
-                || (!has_rule && event == Event::Update).then(|| self.inferred_strip(edge, &mut ledger)).flatten();
+            let guess = || (!has_rule && event == Event::Update).then(|| self.guess_strip(edge, &edits)).flatten();
             match found.or_else(guess) {
                 None => assumptions.append(&mut assumed),
                 Some((decision, _)) if decision.effect == Effect::None || walk.is_doomed(edge.child) => {}
@@ -140,63 +140,11 @@ impl<'c, 'a> Context<'c, 'a> {
         if inline.paths().iter().any(|path| parent.unknown.marks(&path.0)) {
             decision.doubt(Remark::PartlyUnknown);
         }
-        // `effect` speaks of the parent's delete. A holder that is stripped is only cut off.
-        if decision.effect == Effect::Blocks {
+        // Where `effect` speaks of the parent's delete, a holder that is stripped is only cut off.
+        if decision.effect == Effect::Blocks && self.catalog.rules[decision.rule?].applies_on(Event::Delete) {
             decision.effect = Effect::Detaches;
         }
         Some((decision, argument))
-    }
-
-    /// Without a rule: the update removes a value that the child holds too.
-    fn inferred_strip<'r>(&'r self, edge: Edge, ledger: &mut Ledger<'r>) -> Option<(Decision, Vec<String>)> {
-        let (parent, child) = (&self.estate.resources[edge.parent], &self.estate.resources[edge.child]);
-        let words = &self.catalog.inference;
-        if !extends(&child.type_name, &parent.type_name) && !words.is_attachment(&child.type_name) {
-            return None;
-        }
-        let removed = ledger.removed.get_or_insert_with(|| self.removed_strings(parent));
-        let is_key = |name: &str| {
-            words.stem(name) != name
-                || type_words(&child.type_name).any(|word| words.is_named_after(name, &format!("_{word}")))
-        };
-        let mut found = None;
-        for (name, value) in child.before.entries().iter().filter(|(name, _)| is_key(name)) {
-            let values = if let Value::List(items) = value { items } else { std::slice::from_ref(value) };
-            for argument in values.iter().filter_map(|value| removed.get(value.scalar()?.as_ref())) {
-                // `firewall_ids` and `acme_firewall_attachment` speak of one thing.
-                let is_about =
-                    |other: &str| type_words(other).any(|word| words.is_named_after(argument, &format!("_{word}")));
-                let is_related = is_about(&child.type_name) || is_about(&format!("_{}", words.stem(name)));
-                found = found.max(Some((is_related, *argument)));
-            }
-        }
-        let (is_related, argument) = found?;
-        let link = edge.link.inferred.as_ref().map(|inferred| inferred.confidence());
-        let link = link.or(edge.link.matches.iter().map(|found| found.reach.confidence()).min()).unwrap_or_default();
-        let confidence = link.max(if is_related && child.action != Action::Update {
-            Confidence::Likely
-        } else {
-            Confidence::Possible
-        });
-        Some((
-            Decision { effect: Effect::Detaches, confidence, rule: None, remarks: Vec::new() },
-            vec![argument.to_owned()],
-        ))
-    }
-
-    fn removed_strings<'r>(&self, parent: &'r Resource) -> HashMap<&'r str, &'r str> {
-        let mut removed = HashMap::default();
-        for name in parent.changed_attributes() {
-            if !self.catalog.inference.is_mention(name) && !parent.unknown.get(name).marks_any() {
-                let mut kept = HashSet::default();
-                parent.after().get(name).strings(&mut |text| _ = kept.insert(text));
-                parent
-                    .before
-                    .get(name)
-                    .strings(&mut |text| removed.extend((!kept.contains(text)).then_some((text, name))));
-            }
-        }
-        removed
     }
 
     fn unowned(&self, id: Id, ledger: &Ledger) -> Vec<Unowned> {

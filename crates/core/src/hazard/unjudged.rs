@@ -106,7 +106,7 @@ impl<'c> Context<'c, '_> {
     fn held_in(&self, block: &Block, resource: &Resource) -> Vec<Id> {
         let mut held = Vec::new();
         for (name, value) in
-            resource.before.entries().iter().filter(|(name, _)| !self.catalog.inference.is_mention(name))
+            resource.before.entries().iter().filter(|(name, value)| !self.catalog.inference.is_opaque(name, value))
         {
             let mut named = Vec::new();
             value.strings(&mut |text| {
@@ -143,11 +143,7 @@ impl<'c> Context<'c, '_> {
     /// A rule knows the pair: either it is harmless, or its link would have shown the harm.
     fn is_harmless(&self, parent: Id, child: Id) -> bool {
         let (parent, child) = (&self.types.of(parent).names, &self.types.of(child).names);
-        let rules = self
-            .catalog
-            .rules
-            .iter()
-            .filter(|rule| rule.parent.matches(parent) && rule.child.matches_child(child, parent));
+        let rules = self.catalog.rules.iter().filter(|rule| rule.is_about(parent, child));
         rules.into_iter().any(|rule| rule.effect == Effect::None || !rule.fallback)
     }
 

@@ -158,7 +158,7 @@ impl<'w, 'c, 'a> Walk<'w, 'c, 'a> {
         // Losses come first, since a holder that a cascade removes does not block.
         let mut cascade = self.cascade(&HashSet::default());
         let blocks = self.blocks(&cascade);
-        let stops_delete = |block: &&Harm| block.event == Event::Delete && block.confidence != Confidence::Possible;
+        let stops_delete = |block: &&Harm| block.event == Event::Delete && block.is_claim() && block.rule.is_some();
         let refused: HashSet<Id> = blocks.iter().filter(stops_delete).map(|block| block.parent).collect();
         let work = cascade.offers.len();
         if !refused.is_empty() {
@@ -168,6 +168,7 @@ impl<'w, 'c, 'a> Walk<'w, 'c, 'a> {
         let mut harms = cascade.harms;
         harms.retain(|harm| !blocking.contains(&(harm.parent, harm.child)));
         harms.extend(blocks);
+        settle_guesses(&mut harms);
         (harms, work)
     }
 
@@ -279,6 +280,21 @@ impl<'w, 'c, 'a> Walk<'w, 'c, 'a> {
             _ => decision.doubt(Remark::ReleasedTooLate),
         }
         Some((Event::Delete, decision))
+    }
+}
+
+/// A delete cannot both be refused and orphan something. A rule outranks a guess, and a guessed block a guessed orphan.
+fn settle_guesses(harms: &mut [Harm]) {
+    let roots = |harms: &[Harm], kind: Kind, has_rule: bool| -> HashSet<Id> {
+        let found = harms.iter().filter(|harm| harm.kind == kind && harm.is_claim() && harm.rule.is_some() == has_rule);
+        found.map(|harm| harm.parent).collect()
+    };
+    let (orphaning, blocked) = (roots(harms, Kind::Orphaned, true), roots(harms, Kind::Blocked, false));
+    for guess in harms.iter_mut().filter(|harm| harm.rule.is_none() && blocked.contains(&harm.parent)) {
+        let doubted = if orphaning.contains(&guess.parent) { Kind::Blocked } else { Kind::Orphaned };
+        if guess.kind == doubted {
+            guess.confidence = Confidence::Possible;
+        }
     }
 }
 

@@ -1,12 +1,13 @@
 //! Why we believe a finding. It names attributes and never their values, so a link through a secret stays one.
 
 use super::Writer;
+use crate::catalog::rule::Event;
 use crate::catalog::template::Template;
 use crate::catalog::{Effect, Kind};
-use crate::graph::{Edge, Inferred, Reach};
+use crate::graph::{Edge, Inferred, Naming, Reach, Temper, Tie};
 use crate::hazard::{Harm, Remark};
 use crate::plan::Action;
-use crate::text::{list, noun, printable};
+use crate::text::{list, noun};
 
 fn remark_text(remark: &Remark) -> String {
     match remark {
@@ -18,19 +19,33 @@ fn remark_text(remark: &Remark) -> String {
         Remark::UpdateCannotRestore => "Its planned update does not bring it back, and may fail.",
         Remark::ReleasedTooLate => "Its planned update lets go of the parent, but Terraform runs the delete first.",
         Remark::ReferenceHidden => "The plan does not show whether it refers to the parent's name or its id. By id, it would be replaced too.",
+        Remark::OtherForm => "The rule expects this link in another form, and is taken to hold for this one too.",
         Remark::PartlyUnknown => "Part of the new value is not known yet, and might bring the entry back.",
     }
     .to_owned()
+}
+
+/// What was guessed for want of a rule.
+fn guess_text(harm: &Harm, edge: Edge) -> String {
+    let Some(signs) = edge.link.inferred.as_ref().filter(|_| harm.event == Event::Delete) else {
+        return "No rule covers this argument.".to_owned();
+    };
+    let reason = match (signs.guarding_flag(), signs.wording.temper) {
+        _ if harm.kind != Kind::Blocked => {
+            return "No rule covers these types. It may block the delete instead of being lost.".to_owned();
+        }
+        (Some(flag), _) => format!("the parent's `{flag}` is false"),
+        (_, Temper::Refuses) => "others that use such a parent block its delete".to_owned(),
+        _ => "clouds seldom delete such a parent while it is in use".to_owned(),
+    };
+    format!("No rule covers these types, but {reason}. It may be lost instead of blocking.")
 }
 
 impl Writer<'_, '_, '_> {
     /// The child's attribute that best names the link.
     pub(super) fn attribute(&self, edge: Edge, rule: Option<usize>) -> String {
         let paths = self.context.linking_paths(edge, rule);
-        paths.first().map_or_else(
-            || "id".to_owned(),
-            |path| path.iter().map(|step| self.redactor.key(step)).collect::<Vec<_>>().join("."),
-        )
+        paths.first().map_or_else(|| "id".to_owned(), |path| self.path(path))
     }
 
     /// The linking attribute, and the evidence.
@@ -45,7 +60,9 @@ impl Writer<'_, '_, '_> {
             .matches
             .first()
             .map(|found| &self.context.catalog.rules[found.rule]));
-        for (selector, templates) in rule.iter().flat_map(|rule| rule.naming_entries()) {
+        for (selector, templates) in
+            rule.iter().filter(|_| edge.link.inferred.is_none()).flat_map(|rule| rule.naming_entries())
+        {
             let mut theirs: Vec<String> =
                 templates.iter().flat_map(Template::paths).map(|path| format!("`{path}`")).collect();
             theirs.dedup();
@@ -75,10 +92,8 @@ impl Writer<'_, '_, '_> {
                 );
             }
             lines.extend(rule.source.is_none().then(|| format!("The rule comes from `{}`.", rule.file)));
-        } else if harm.kind == Kind::Orphaned {
-            lines.push("No rule covers these types. It may block the delete instead of being lost.".to_owned());
         } else {
-            lines.push("No rule covers this argument.".to_owned());
+            lines.push(guess_text(harm, edge));
         }
         if child.action == Action::Unplanned && !self.context.estate.workspace_of(child).is_state {
             lines.push("It is in the state, but the plan leaves it out.".to_owned());
@@ -88,19 +103,27 @@ impl Writer<'_, '_, '_> {
     }
 
     fn signs(&self, signs: &Inferred, parent_noun: &str) -> Vec<String> {
-        let (attribute, identity) = (self.redactor.key(&signs.attribute), self.redactor.key(&signs.identity));
+        let (attribute, identity) = (self.path(&signs.path), self.redactor.key(&signs.identity));
+        let holds = if signs.partial { "is built from" } else { "holds" };
+        let mut lines = vec![format!("Its `{attribute}` {holds} the {parent_noun}'s `{identity}`.")];
+        let wording = signs.wording;
         let all = [
-            (signs.named, format!("the attribute is named after the {parent_noun}")),
-            (signs.extends, format!("its type extends the {parent_noun}'s")),
-            (signs.attachment, "its type is a kind of attachment".to_owned()),
+            (wording.naming >= Naming::Loose, format!("the attribute is named after the {parent_noun}")),
+            (wording.extends, format!("its type extends the {parent_noun}'s")),
+            (wording.owner && !wording.extends, "the attribute says where it belongs".to_owned()),
+            (wording.attachment, "its type is a kind of attachment".to_owned()),
             (signs.in_id, "its own id is built from the value".to_owned()),
-            (signs.referenced, format!("its configuration refers to the {parent_noun}")),
+            (signs.tie == Tie::Direct, format!("its configuration refers to the {parent_noun}")),
+            (signs.tie == Tie::Indirect, format!("it depends on the {parent_noun}")),
+            (signs.unique, "the value is a unique id".to_owned()),
         ];
         let seen: Vec<String> = all.into_iter().filter(|(holds, _)| *holds).map(|(_, sign)| sign).collect();
-        vec![
-            format!("Its `{attribute}` holds the {parent_noun}'s `{identity}`."),
-            format!("Inferred: {}.", list(&seen)),
-        ]
+        lines.extend((!signs.has_rule).then(|| format!("Inferred: {}.", list(&seen))));
+        lines
+    }
+
+    fn path(&self, path: &[String]) -> String {
+        path.iter().map(|step| self.redactor.key(step)).collect::<Vec<_>>().join(".")
     }
 
     fn reference(&self, edge: Edge, harm: &Harm) -> Option<String> {
@@ -112,11 +135,7 @@ impl Writer<'_, '_, '_> {
                 let target = trace.to(&block).next()?;
                 let referred = std::iter::once(holder.local_block().to_owned())
                     .chain(target.attribute.iter().map(|step| self.redactor.key(step)));
-                Some(format!(
-                    "`{}` refers to `{}`.",
-                    printable(&path.join(".")),
-                    referred.collect::<Vec<_>>().join(".")
-                ))
+                Some(format!("`{}` refers to `{}`.", self.path(path), referred.collect::<Vec<_>>().join(".")))
             },
         )
     }

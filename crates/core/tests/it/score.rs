@@ -1,5 +1,7 @@
 //! Every folder in `tests/cases`, scored against its truth. Run with `--nocapture` to see the figures.
 
+use orphanmap_core::Catalog;
+
 use crate::recorded::{Case, Score, all_cases};
 
 const MOST_NOISE: usize = 10;
@@ -18,4 +20,13 @@ fn every_case_is_right() {
 #[test]
 fn every_case_is_right_when_asked_as_a_what_if() {
     assert_all_right(&Score::of(all_cases().into_iter().filter_map(Case::into_question), |_| {}));
+}
+
+/// A floor, not a goal: raise it when inference improves.
+#[test]
+fn inference_alone_finds_most_harms() {
+    let score = Score::of(all_cases(), Catalog::forget_rules);
+    println!("{score}");
+    assert!(100 * score.found >= 80 * (score.found + score.missed), "it finds too little");
+    assert!(100 * score.false_alarms <= 12 * score.claims, "too many of its claims are false");
 }

@@ -1,0 +1,93 @@
+//! Where a resource's values might name another resource.
+
+use foldhash::HashSet;
+use smallvec::SmallVec;
+
+use super::naming::name_in;
+use crate::catalog::entries::InferenceWords;
+use crate::plan::{Estate, Resource, address};
+use crate::value::Value;
+
+/// Blocks nest deeper, but links are not found there.
+const MAX_DEPTH: usize = 4;
+/// A longer text is a document, not an id.
+const MAX_LENGTH: usize = 512;
+const MAX_PIECES: usize = 48;
+
+pub type Steps<'r> = SmallVec<[&'r str; MAX_DEPTH]>;
+
+/// One text or number in a resource.
+pub struct Leaf<'r> {
+    pub path: Steps<'r>,
+    pub text: &'r str,
+    /// It stands in a list or a block.
+    pub listed: bool,
+}
+
+impl InferenceWords {
+    /// Calls `found` with each value that could be a link; with `is_deep`, also with those in blocks.
+    pub(super) fn each_leaf<'r>(&self, resource: &'r Resource, is_deep: bool, found: &mut dyn FnMut(Leaf<'r>)) {
+        let depth = if is_deep { MAX_DEPTH } else { 1 };
+        self.descend(resource.object(), &mut Steps::new(), false, depth, found);
+    }
+
+    fn descend<'r>(
+        &self,
+        value: &'r Value,
+        path: &mut Steps<'r>,
+        in_list: bool,
+        depth: usize,
+        found: &mut dyn FnMut(Leaf<'r>),
+    ) {
+        match value {
+            Value::List(items) => items.iter().for_each(|item| self.descend(item, path, true, depth, found)),
+            Value::Map(entries) if path.len() < depth => {
+                let is_top = path.is_empty();
+                for (name, inner) in
+                    entries.iter().filter(|(name, inner)| !(inner.is_empty() || (is_top && name == "id")))
+                {
+                    if !self.is_opaque(name, inner) {
+                        path.push(name);
+                        self.descend(inner, path, in_list, depth, found);
+                        path.pop();
+                    }
+                }
+            }
+            _ => {
+                let is_id = || path.last().is_some_and(|name| self.stem(name) != *name);
+                if let Some(text) = name_in(value).filter(|text| text.len() <= MAX_LENGTH)
+                    && (value.as_str().is_some() || is_id())
+                {
+                    found(Leaf { path: path.clone(), text, listed: in_list || path.len() > 1 });
+                }
+            }
+        }
+    }
+}
+
+/// The names and ids that a text may be built from: the parts of a path, an ARN or `db.schema`, and its starts.
+pub fn pieces(text: &str) -> Vec<&str> {
+    let is_separator = |c: char| !c.is_alphanumeric() && !"_-.@".contains(c);
+    let parts = text.rsplit(is_separator).flat_map(|part| std::iter::once(part).chain(part.split('.')));
+    let starts = text.rmatch_indices(['/', ':', '?']).map(|(end, _)| &text[..end]);
+    let mut all: Vec<&str> = parts.take(MAX_PIECES).chain(starts.take(MAX_PIECES)).collect();
+    all.retain(|piece| !piece.is_empty() && piece.len() < text.len());
+    all.sort_unstable();
+    all.dedup();
+    all
+}
+
+/// Each type with the attributes of it that some expression reads. They may be identities under any name.
+pub fn referenced_attributes<'e>(estate: &'e Estate) -> HashSet<(&'e str, &'e str)> {
+    fn gather<'e>(value: &'e Value, found: &mut HashSet<(&'e str, &'e str)>) {
+        for reference in value.get("references").items().iter().filter_map(Value::as_str) {
+            let mut names = address::segments(reference).map(|segment| segment.name);
+            found.extend(names.next().filter(|name| name.contains('_')).and_then(|name| Some((name, names.nth(1)?))));
+        }
+        let inner = value.entries().iter().filter(|(name, _)| name != "references" && name != "constant_value");
+        inner.map(|(_, inner)| inner).chain(value.items()).for_each(|inner| gather(inner, found));
+    }
+    let mut found = HashSet::default();
+    estate.workspaces.iter().for_each(|workspace| gather(workspace.config.root(), &mut found));
+    found
+}

@@ -1,0 +1,133 @@
+//! Weighs the signs that a child belongs to a parent, and guesses what the parent's delete does to it.
+
+use super::Reach;
+use super::wording::{Naming, Temper, Wording};
+use crate::catalog::{Confidence, Effect};
+
+/// What the configuration shows of where a value comes from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Tie {
+    /// A constant, a variable, or something else that does not lead to the parent.
+    Literal,
+    /// The child depends on the parent, but a local or another resource stands between.
+    Indirect,
+    /// A reference to the parent, or to a data source of its type.
+    Direct,
+}
+
+/// A link that no rule's own comparison found.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Inferred {
+    /// Where the child holds the value.
+    pub path: Vec<String>,
+    /// The child's whole text there. It is never shown.
+    pub held: String,
+    /// The parent's attribute that has the value.
+    pub identity: String,
+    pub wording: Wording,
+    pub tie: Tie,
+    /// No other object anywhere is called this.
+    pub unique: bool,
+    /// The value is surely the parent's own name, not one that it has taken from elsewhere.
+    pub plain_identity: bool,
+    /// The value is only a piece of the child's text.
+    pub partial: bool,
+    /// It stands in a list or a block, as things that are used do.
+    pub listed: bool,
+    /// The child's own id is built from the value.
+    pub in_id: bool,
+    /// The child's own id starts with the parent's.
+    pub beneath: bool,
+    /// Another of the child's attributes names its own parent of this type.
+    pub secondary: bool,
+    /// The parent's flag, now off, that would let its delete take its contents along.
+    pub guard: Option<String>,
+    /// A rule about the pair has been stretched to cover it.
+    pub has_rule: bool,
+    pub reach: Reach,
+}
+
+impl Inferred {
+    pub fn is_proven(&self) -> bool {
+        self.tie != Tie::Literal || self.unique
+    }
+
+    /// The child looks like a part of the parent, not like a user of it.
+    fn is_part(&self) -> bool {
+        (self.wording.extends || self.wording.owner || self.beneath) && !self.secondary
+    }
+
+    /// The flag that keeps the parent from being deleted with this child in it.
+    pub fn guarding_flag(&self) -> Option<&str> {
+        let Wording { extends, attachment, setting, .. } = self.wording;
+        let is_inside = self.is_part() || self.in_id || (self.wording.fitting && !self.secondary);
+        self.guard.as_deref().filter(|_| is_inside && !(extends || attachment || setting || self.listed))
+    }
+
+    pub fn effect(&self) -> Effect {
+        match () {
+            () if self.guarding_flag().is_some() => Effect::Blocks,
+            () if self.is_part() => Effect::Deletes,
+            () if self.wording.holds() => Effect::Blocks,
+            () if self.wording.attachment || (self.in_id && !self.secondary) => Effect::Deletes,
+            () => Effect::Detaches,
+        }
+    }
+
+    /// How sure it is that the value means the parent. `None` where the signs are too weak to speak of a link.
+    fn link_strength(&self) -> Option<Confidence> {
+        let Wording { naming, extends, attachment, owner, own_name, same_provider, .. } = self.wording;
+        let is_joined = self.is_part() || attachment || self.in_id;
+        let surely_if = |is_sure| Some(if is_sure { Confidence::Likely } else { Confidence::Possible });
+        if !self.is_proven() {
+            let is_named = naming == Naming::Exact && same_provider && !self.partial && (extends || !own_name);
+            return match () {
+                () if !is_named || (self.listed && !is_joined) => None,
+                () => surely_if(extends || (self.plain_identity && (attachment || owner || !self.listed))),
+            };
+        }
+        match naming {
+            _ if own_name && !same_provider => None,
+            _ if own_name && naming != Naming::Exact => {
+                (extends && (attachment || self.unique)).then_some(Confidence::Likely)
+            }
+            Naming::Exact => Some(Confidence::Likely),
+            Naming::Loose => surely_if(!self.partial || is_joined),
+            // Many things share a name with something that they depend on in the end.
+            Naming::Pointer if self.tie == Tie::Indirect && !self.unique => surely_if(extends || attachment),
+            Naming::Pointer => surely_if(is_joined || self.wording.fitting),
+            Naming::No if self.partial => None,
+            Naming::No if owner || (self.in_id && (extends || attachment)) => Some(Confidence::Likely),
+            Naming::No => (extends || attachment || self.wording.holds()).then_some(Confidence::Possible),
+        }
+    }
+
+    /// How sure it is that the parent's delete has the guessed effect. `None` where it most likely has none.
+    fn effect_strength(&self) -> Option<Confidence> {
+        let Wording { temper, fitting, standalone, same_provider, .. } = self.wording;
+        match self.effect() {
+            Effect::Deletes if temper == Temper::LookedUp && self.path.len() > 1 && !self.is_part() => None,
+            Effect::Deletes => Some(Confidence::Likely),
+            // One cloud cannot know that another uses its resource.
+            Effect::Blocks => same_provider.then_some(Confidence::Likely),
+            _ if temper == Temper::LookedUp && (self.listed || !fitting) => None,
+            _ if self.listed || self.secondary || !same_provider => Some(Confidence::Possible),
+            _ if standalone && temper != Temper::Cascades => Some(Confidence::Possible),
+            _ => Some(Confidence::Likely),
+        }
+    }
+
+    pub fn is_link(&self) -> bool {
+        self.link_strength().and(self.effect_strength()).is_some()
+    }
+
+    pub fn link_confidence(&self) -> Confidence {
+        let own = if self.has_rule { Some(Confidence::Likely) } else { self.link_strength() };
+        own.unwrap_or(Confidence::Possible).max(self.reach.confidence())
+    }
+
+    pub fn confidence(&self) -> Confidence {
+        let effect = if self.has_rule { Some(Confidence::Likely) } else { self.effect_strength() };
+        self.link_confidence().max(effect.unwrap_or(Confidence::Possible))
+    }
+}
