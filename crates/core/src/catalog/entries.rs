@@ -144,12 +144,14 @@ impl InferenceWords {
     }
 }
 
-/// See `catalog/common/words.toml`.
+/// See `catalog/common/secrets.toml`.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct SecretWords {
     pub names: Vec<String>,
+    pub words: Vec<String>,
     pub harmless_endings: Vec<String>,
+    pub harmless_values: Vec<Glob>,
     pub pair_names: Vec<String>,
     pub pair_value: String,
 }

@@ -147,7 +147,9 @@ impl Catalog {
     fn add_words(&mut self, inference: InferenceWords, secrets: SecretWords) {
         self.inference.extend(inference);
         self.secrets.names.extend(secrets.names);
+        self.secrets.words.extend(secrets.words);
         self.secrets.harmless_endings.extend(secrets.harmless_endings);
+        self.secrets.harmless_values.extend(secrets.harmless_values);
         self.secrets.pair_names.extend(secrets.pair_names);
         if !secrets.pair_value.is_empty() {
             self.secrets.pair_value = secrets.pair_value;

@@ -1,69 +1,72 @@
 //! Gathers every secret in the estate, so that its copies can be hidden too.
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD_NO_PAD;
-use foldhash::HashSet;
-
+use super::copies::{MIN_WHOLE_LENGTH, Secrets};
+use super::looks::{is_attribute_name, is_everyday_value};
 use super::names::SecretNames;
-use super::spot::Spot;
+use super::spot::{Cover, Spot};
 use crate::plan::config::is_expression;
 use crate::plan::{Resource, Workspace};
 use crate::value::Value;
 
-/// Shorter values would match by chance.
-const MIN_LENGTH: usize = 8;
-/// A long secret is recognised by its end, which keeps the search small.
-const MAX_LENGTH: usize = 96;
-
 pub struct Collector<'n> {
     names: &'n SecretNames,
-    pub secrets: HashSet<String>,
+    pub secrets: Secrets,
 }
 
-fn tail(text: &str) -> &str {
-    &text[text.ceil_char_boundary(text.len().saturating_sub(MAX_LENGTH))..]
+/// Most attributes are empty, flags or small numbers, and need no look at their name.
+fn has_substance(value: &Value) -> bool {
+    match value {
+        Value::Null | Value::Bool(_) => false,
+        Value::Number(digits) => digits.len() >= MIN_WHOLE_LENGTH,
+        Value::Text(text) => text.len() >= MIN_WHOLE_LENGTH,
+        container => !container.is_empty(),
+    }
 }
 
 impl<'n> Collector<'n> {
     pub fn new(names: &'n SecretNames) -> Self {
-        Self { names, secrets: HashSet::default() }
-    }
-
-    fn add(&mut self, secret: &str) {
-        let trimmed = if secret.trim().len() < MIN_LENGTH { secret } else { secret.trim() };
-        if trimmed.len() < MIN_LENGTH || !self.secrets.insert(tail(trimmed).to_owned()) {
-            return;
-        }
-        let escaped = serde_json::Value::from(tail(trimmed)).to_string();
-        self.secrets.insert(escaped[1..escaped.len() - 1].to_owned());
-        self.secrets.insert(tail(&STANDARD_NO_PAD.encode(secret)).to_owned());
+        Self { names, secrets: Secrets::default() }
     }
 
     fn walk(&mut self, spot: Spot) {
         match spot.value {
             Value::List(_) => spot.items().for_each(|item| self.walk(item)),
-            Value::Map(_) => spot.entries().for_each(|(key, inner)| {
-                // A key of a sensitive map may be the secret itself, unless it reads as an attribute's name.
-                if spot.is_marked() && !key.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_') {
-                    self.add(key);
+            Value::Map(entries) => {
+                for (key, value) in entries {
+                    // A key of a sensitive map may be the secret itself.
+                    if spot.cover == Cover::Marked && !is_attribute_name(key) {
+                        self.secrets.add(key);
+                    }
+                    if has_substance(value) {
+                        self.walk(spot.entry(key, value));
+                    }
                 }
-                self.walk(inner);
-            }),
-            Value::Number(number) if spot.is_hidden() => self.add(number),
+            }
+            Value::Number(digits) if spot.cover != Cover::Listed && spot.is_hidden() => self.secrets.add(digits),
             Value::Text(text) => self.text(spot, text),
             _ => {}
         }
     }
 
     fn text(&mut self, spot: Spot, text: &str) {
-        if spot.is_hidden() {
-            self.add(text);
+        let is_secret = match spot.cover {
+            Cover::Open => false,
+            // Hiding every "production" because a function's environment has it would ruin the other diffs.
+            Cover::Listed => !is_everyday_value(text) && !self.names.is_harmless_value(text),
+            Cover::Named | Cover::Marked => spot.is_hidden(),
+        };
+        if is_secret {
+            self.secrets.add(text);
         }
         // Ids and names, which are most of a plan, have none of these.
-        if memchr::memchr3(b'=', b' ', b'@', text.as_bytes()).is_some() || text.starts_with(['{', '[']) {
-            self.names.spelled_out(text).for_each(|secret| self.add(secret));
-            if text.trim_start().starts_with(['{', '[']) && self.names.occur_in(text) {
-                spot.value.embedded().iter().for_each(|inner| self.walk(Spot::plain(inner, self.names)));
+        if !text.starts_with(['{', '[']) && memchr::memchr3(b'=', b' ', b'@', text.as_bytes()).is_none() {
+            return;
+        }
+        super::spelled::in_urls(text).for_each(|secret| self.secrets.add(secret));
+        if self.names.occur_in(text) {
+            super::spelled::assigned(text, self.names).for_each(|secret| self.secrets.add(secret));
+            if let Some(inner) = spot.embedded() {
+                self.walk(spot.uncovered().holding(&inner));
             }
         }
     }
@@ -98,8 +101,9 @@ impl<'n> Collector<'n> {
     }
 
     fn named(&mut self, name: &str, value: &Value, mask: &Value) {
-        let marked = Value::Bool(true);
-        self.walk(Spot::plain(value, self.names).masked(if self.names.is_secret(name) { &marked } else { mask }));
+        if has_substance(value) {
+            self.walk(Spot::named(name, value, self.names).masked(mask));
+        }
     }
 
     fn module(&mut self, module: &Value) {

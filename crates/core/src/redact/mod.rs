@@ -1,10 +1,12 @@
 //! The one way by which a plan's values become text. `docs/security.md` says what is hidden.
 
 mod collect;
+mod copies;
+mod looks;
 mod names;
+mod spelled;
 mod spot;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use foldhash::HashMap;
 
 pub use spot::Spot;
@@ -14,6 +16,7 @@ use crate::plan::{Estate, Resource};
 use crate::text::{cut_end, hcl_string, is_identifier, printable};
 use crate::value::{Step, Value};
 use collect::Collector;
+use copies::Copies;
 use names::SecretNames;
 
 pub const SENSITIVE: &str = "(sensitive)";
@@ -21,8 +24,7 @@ pub const UNKNOWN: &str = "(known after apply)";
 
 pub struct Redactor {
     names: SecretNames,
-    /// Finds any secret in one pass. `None` only if there are too many to compile; then all text is hidden.
-    copies: Option<AhoCorasick>,
+    copies: Copies,
     secret_attributes: HashMap<String, Vec<String>>,
 }
 
@@ -31,8 +33,10 @@ impl Redactor {
         let names = SecretNames::new(&catalog.secrets);
         let mut secret_attributes = HashMap::<String, Vec<String>>::default();
         let mut collector = Collector::new(&names);
-        let others =
-            estate.workspaces.iter().flat_map(|workspace| workspace.data_sources.iter().chain(&workspace.drift));
+        let others = estate
+            .workspaces
+            .iter()
+            .flat_map(|workspace| workspace.data_sources.iter().chain(&workspace.drift).chain(&workspace.deferred));
         for resource in estate.resources.iter().chain(others) {
             if !secret_attributes.contains_key(resource.type_name.as_ref()) {
                 let type_names = catalog.names_of(&resource.type_name);
@@ -43,8 +47,7 @@ impl Redactor {
             collector.resource(resource, &secret_attributes[resource.type_name.as_ref()]);
         }
         estate.workspaces.iter().for_each(|workspace| collector.workspace(workspace));
-        let copies =
-            AhoCorasick::builder().kind(Some(AhoCorasickKind::NoncontiguousNFA)).build(&collector.secrets).ok();
+        let copies = collector.secrets.compile();
         Self { names, copies, secret_attributes }
     }
 
@@ -54,9 +57,15 @@ impl Redactor {
         Spot::sides(resource, secret, &self.names)
     }
 
-    /// Whether the text holds a copy of a secret, or spells one out.
+    /// Whether the text holds a copy of a secret or spells one out, also in base64.
     pub fn holds_secret(&self, text: &str) -> bool {
-        self.copies.as_ref().is_none_or(|copies| copies.is_match(text)) || self.names.spelled_out(text).next().is_some()
+        let shows = |text: &str| self.copies.occur_in(text) || spelled::occurs_in(text, &self.names);
+        shows(text) || copies::base64_readings(text).any(|decoded| shows(&decoded))
+    }
+
+    /// Whether this attribute tells one block from its siblings, as `name` does.
+    pub fn is_label(&self, key: &str) -> bool {
+        self.names.is_label(key)
     }
 
     /// Whether anything at or beneath the spot is hidden.
@@ -64,17 +73,16 @@ impl Redactor {
         spot.is_hidden()
             || spot.value.scalar().is_some_and(|text| self.holds_secret(&text))
             || spot.items().any(|item| self.hides_part_of(item))
-            || spot.entries().any(|(key, inner)| self.holds_secret(key) || self.hides_part_of(inner))
-            || spot.value.embedded().is_some_and(|inner| self.hides_part_of(spot.holding(&inner)))
+            || spot
+                .entries()
+                .any(|(key, inner)| self.holds_secret(key) || (!inner.value.is_null() && self.hides_part_of(inner)))
+            || spot.embedded().is_some_and(|inner| self.hides_part_of(spot.holding(&inner)))
     }
 
     /// Whether a JSON string holds a copy of a secret that is itself JSON, which opening the string would show in parts.
     pub fn is_secret_as_a_whole(&self, spot: Spot) -> bool {
-        let is_document = |text: &str| text.contains(['"', '{', '}', '[', ']', ',']);
-        let text = spot.value.as_str().unwrap_or_default();
-        self.copies.as_ref().is_none_or(|copies| {
-            copies.find_overlapping_iter(text).take(4096).any(|found| text.get(found.range()).is_none_or(is_document))
-        })
+        let is_document = |copy: &str| copy.contains(['"', '{', '}', '[', ']', ',']);
+        self.copies.any_in(spot.value.as_str().unwrap_or_default(), is_document)
     }
 
     /// Free text from the plan, such as a wrapper key or a module's source.
@@ -129,13 +137,15 @@ impl Redactor {
 
     /// The path as far as it may be shown: the keys inside a sensitive value are part of it.
     pub fn path(&self, resource: &Resource, path: &[Step]) -> Vec<Step> {
-        let (mut spot, _) = self.sides(resource);
+        let (mut before, mut after) = self.sides(resource);
         let mut shown = Vec::new();
         for step in path {
-            if !shown.is_empty() && (spot.is_marked() || step.key().is_some_and(|key| self.holds_secret(key))) {
+            let is_secret =
+                before.is_marked() || after.is_marked() || step.key().is_some_and(|key| self.holds_secret(key));
+            if is_secret && !shown.is_empty() {
                 break;
             }
-            spot = spot.step(step);
+            (before, after) = (before.step(step), after.step(step));
             shown.push(step.clone());
         }
         shown

@@ -1,79 +1,98 @@
 //! Secrets that nobody marked, told by the name that they stand under.
 
-use aho_corasick::AhoCorasick;
+use std::cell::RefCell;
+use std::ops::Range;
+
+use aho_corasick::{AhoCorasick, MatchKind};
+use foldhash::HashMap;
 
 use crate::catalog::entries::SecretWords;
 use crate::value::Value;
 
+/// A plan repeats a few thousand names. Any more are the keys of maps, which do not come again.
+const MAX_REMEMBERED: usize = 8192;
+
 pub struct SecretNames {
-    /// `None` only if the word list is too large to compile; then every name counts as secret.
+    /// The whole words, and then the parts. `None` only if they are too many to compile; then all is secret.
     finder: Option<AhoCorasick>,
     words: SecretWords,
+    remembered: RefCell<HashMap<Box<str>, bool>>,
 }
 
-/// What follows the last separator, or the last capital in camel case.
-fn last_word(name: &str) -> &str {
-    let word = name.rsplit(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or(name);
-    let hump =
-        word.as_bytes().windows(2).rposition(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
-    hump.map_or(word, |at| &word[at + 1..])
+/// Whether words part at this offset: at a separator, a digit, or a capital in camel case.
+fn is_boundary(text: &str, at: usize) -> bool {
+    match text.as_bytes().get(at.wrapping_sub(1)..=at) {
+        Some([a, b]) if a.is_ascii_alphabetic() && b.is_ascii_alphabetic() => {
+            a.is_ascii_lowercase() && b.is_ascii_uppercase()
+        }
+        _ => true,
+    }
 }
 
 impl SecretNames {
     pub fn new(words: &SecretWords) -> Self {
         let spellings = words.names.iter().flat_map(|name| ["_", "-", ""].map(|joint| name.replace('_', joint)));
-        let finder = AhoCorasick::builder().ascii_case_insensitive(true).build(spellings).ok();
-        Self { finder, words: words.clone() }
+        let mut builder = AhoCorasick::builder();
+        builder.ascii_case_insensitive(true).match_kind(MatchKind::LeftmostLongest);
+        let finder = builder.build(words.words.iter().cloned().chain(spellings)).ok();
+        Self { finder, words: words.clone(), remembered: RefCell::default() }
+    }
+
+    /// Where the text has a word like `password`.
+    pub fn places_in<'t>(&'t self, text: &'t str) -> impl Iterator<Item = Range<usize>> {
+        let is_part = |found: &aho_corasick::Match| found.pattern().as_usize() >= self.words.words.len();
+        (self.finder.iter().flat_map(move |finder| finder.find_iter(text)))
+            .filter(move |found| is_part(found) || (is_boundary(text, found.start()) && is_boundary(text, found.end())))
+            .map(|found| found.range())
     }
 
     pub fn occur_in(&self, text: &str) -> bool {
-        self.finder.as_ref().is_none_or(|finder| finder.is_match(text))
+        self.finder.is_none() || self.places_in(text).next().is_some()
     }
 
     /// `secret_id` names a secret and is not one.
     pub fn has_harmless_ending(&self, name: &str) -> bool {
-        let last = last_word(name);
-        self.words.harmless_endings.iter().any(|ending| ending.eq_ignore_ascii_case(last))
+        self.words.harmless_endings.iter().any(|ending| {
+            let start = name.len().saturating_sub(ending.len());
+            name.as_bytes()[start..].eq_ignore_ascii_case(ending.as_bytes()) && is_boundary(name, start)
+        })
+    }
+
+    /// `http_tokens = "required"` is a setting, and an ARN only says where a secret is kept.
+    pub fn is_harmless_value(&self, text: &str) -> bool {
+        let start = text[..text.floor_char_boundary(256)].to_ascii_lowercase();
+        text.is_empty() || self.words.harmless_values.iter().any(|glob| glob.matches(&start))
     }
 
     pub fn is_secret(&self, name: &str) -> bool {
-        self.occur_in(name) && !self.has_harmless_ending(name)
+        let mut remembered = self.remembered.borrow_mut();
+        if let Some(&is_secret) = remembered.get(name) {
+            return is_secret;
+        }
+        let is_secret = self.occur_in(name) && !self.has_harmless_ending(name);
+        if remembered.len() < MAX_REMEMBERED {
+            remembered.insert(name.into(), is_secret);
+        }
+        is_secret
     }
 
-    /// Whether `key` is the value in an object such as `{ name = "DB_PASSWORD", value = "…" }`.
+    /// Whether the next of a command's arguments is a secret, as after `--password`.
+    pub fn is_secret_flag(&self, argument: &str) -> bool {
+        argument.starts_with('-') && !argument.contains(['=', ' ']) && self.is_secret(argument)
+    }
+
+    pub fn is_label(&self, key: &str) -> bool {
+        self.words.pair_names.iter().any(|known| known.eq_ignore_ascii_case(key))
+    }
+
+    /// The key of the value in an object such as `{ name = "DB_PASSWORD", value = "…" }`.
+    pub fn pair_value(&self) -> &str {
+        &self.words.pair_value
+    }
+
     pub fn is_secret_pair(&self, object: &Value, key: &str) -> bool {
-        let is_label = |name: &str| self.words.pair_names.iter().any(|known| known.eq_ignore_ascii_case(name));
-        key.eq_ignore_ascii_case(&self.words.pair_value)
-            && object
-                .entries()
-                .iter()
-                .any(|(name, label)| is_label(name) && label.as_str().is_some_and(|label| self.is_secret(label)))
-    }
-
-    /// The secrets that free text spells out: `PASSWORD=…` in a script, or `user:…@` in a URL.
-    pub fn spelled_out<'t>(&self, text: &'t str) -> impl Iterator<Item = &'t str> {
-        let word = |rest: &'t str| {
-            let rest = rest.trim_start_matches([' ', '"', '\'', '\\']);
-            let end = rest.char_indices().take(256).find(|(_, c)| c.is_whitespace() || "\"';,&\\".contains(*c));
-            end.map_or_else(|| rest.get(..rest.floor_char_boundary(256)).unwrap_or(rest), |(at, _)| &rest[..at])
-        };
-        let assigned = self.finder.iter().flat_map(move |finder| finder.find_iter(text)).filter_map(move |found| {
-            let tail = text[found.end()..]
-                .bytes()
-                .take(32)
-                .take_while(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(byte))
-                .count();
-            let rest = text[found.end() + tail..].trim_start_matches(['"', '\'', '\\', ' ']);
-            // A colon without a space after it is part of an ARN.
-            let value = rest
-                .strip_prefix('=')
-                .or(rest.strip_prefix(':').filter(|value| value.starts_with([' ', '"', '\'', '\\'])))?;
-            (!self.has_harmless_ending(&text[found.start()..found.end() + tail])).then(|| word(value))
-        });
-        let in_urls = memchr::memmem::find_iter(text.as_bytes(), "://").filter_map(move |at| {
-            let authority = word(&text[at + 3..]).split('/').next()?;
-            Some(authority.rsplit_once('@')?.0.split_once(':')?.1)
-        });
-        assigned.chain(in_urls).filter(|secret| !secret.is_empty())
+        let names_secret = |label: &Value| label.as_str().is_some_and(|label| self.is_secret(label));
+        key.eq_ignore_ascii_case(self.pair_value())
+            && object.entries().iter().any(|(name, label)| self.is_label(name) && names_secret(label))
     }
 }

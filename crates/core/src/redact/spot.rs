@@ -1,12 +1,19 @@
 //! A place in a resource's values, which knows whether it is sensitive or unknown.
 
+use super::looks::is_attribute_name;
 use super::names::SecretNames;
 use crate::plan::Resource;
 use crate::value::{NULL, Step, Value};
 
+/// How many JSON strings are opened inside each other. What lies deeper is hidden unseen.
+const MAX_EMBEDDINGS: u8 = 3;
+
+/// How sure it is that a value is secret.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Cover {
+pub(super) enum Cover {
     Open,
+    /// In a block or map in which the catalog expects secrets among other things.
+    Listed,
     /// Under a name like `password`.
     Named,
     /// Marked by the plan or the catalog.
@@ -19,7 +26,8 @@ pub struct Spot<'v> {
     /// Those of both sides: what is secret before the change is secret after it.
     masks: [&'v Value<'v>; 2],
     unknown: &'v Value<'v>,
-    cover: Cover,
+    pub(super) cover: Cover,
+    embeddings: u8,
     /// Top-level attributes that the catalog calls secret.
     secret_attributes: &'v [String],
     names: &'v SecretNames,
@@ -27,7 +35,20 @@ pub struct Spot<'v> {
 
 impl<'v> Spot<'v> {
     pub fn plain(value: &'v Value<'v>, names: &'v SecretNames) -> Self {
-        Self { value, masks: [&NULL; 2], unknown: &NULL, cover: Cover::Open, secret_attributes: &[], names }
+        Self {
+            value,
+            masks: [&NULL; 2],
+            unknown: &NULL,
+            cover: Cover::Open,
+            embeddings: 0,
+            secret_attributes: &[],
+            names,
+        }
+    }
+
+    /// A variable, an output or an argument.
+    pub fn named(name: &str, value: &'v Value<'v>, names: &'v SecretNames) -> Self {
+        Self { cover: if names.is_secret(name) { Cover::Named } else { Cover::Open }, ..Self::plain(value, names) }
     }
 
     pub fn masked(self, mask: &'v Value<'v>) -> Self {
@@ -41,14 +62,22 @@ impl<'v> Spot<'v> {
         (before, Self { value: resource.after(), unknown: &resource.unknown, ..before })
     }
 
+    /// Whether the value is hidden as a whole. If it is not, parts of it may still be.
     pub fn is_hidden(&self) -> bool {
-        // A flag or an empty value under a name like `password` gives nothing away.
-        let is_trivial = self.value.is_empty() || matches!(self.value, Value::Bool(_));
-        self.cover == Cover::Marked || (self.cover == Cover::Named && !is_trivial)
+        match (self.cover, self.value) {
+            (Cover::Marked, _) => true,
+            (_, Value::Text(text)) if self.embeddings == MAX_EMBEDDINGS && text.contains(['{', '[']) => true,
+            (Cover::Open, _) | (_, Value::Null | Value::Bool(_) | Value::List(_)) => false,
+            (_, Value::Map(entries)) => !entries.iter().all(|(key, _)| is_attribute_name(key)),
+            (Cover::Listed, scalar) => !scalar.is_empty(),
+            (Cover::Named, Value::Number(digits)) => digits.len() > 3,
+            (Cover::Named, Value::Text(text)) => !self.names.is_harmless_value(text),
+        }
     }
 
+    /// Whether even the keys in it must not be shown.
     pub fn is_marked(&self) -> bool {
-        self.cover == Cover::Marked
+        self.cover == Cover::Marked || (self.is_hidden() && !self.value.entries().is_empty())
     }
 
     pub fn is_unknown(&self) -> bool {
@@ -59,12 +88,27 @@ impl<'v> Spot<'v> {
         self.unknown.marks_any()
     }
 
-    /// This value, treated as the one at this spot: the inside of a JSON string.
+    /// The object or list that the string here holds as JSON.
+    pub fn embedded(&self) -> Option<Value<'v>> {
+        self.value.embedded().filter(|_| self.embeddings < MAX_EMBEDDINGS)
+    }
+
+    /// This value, as the inside of the JSON string here.
     pub fn holding<'w>(self, value: &'w Value<'w>) -> Spot<'w>
     where
         'v: 'w,
     {
-        Spot { value, ..self }
+        Spot { value, embeddings: self.embeddings + 1, ..self }
+    }
+
+    /// The same value, judged only by the names inside it.
+    pub(super) fn uncovered(self) -> Self {
+        Self { embeddings: self.embeddings, ..Self::plain(self.value, self.names) }
+    }
+
+    /// The missing side of something that is added or removed.
+    pub fn nothing(self) -> Self {
+        Self::plain(&NULL, self.names)
     }
 
     fn descend(self, value: &'v Value<'v>, step: impl Fn(&'v Value<'v>) -> &'v Value<'v>, cover: Cover) -> Self {
@@ -72,16 +116,16 @@ impl<'v> Spot<'v> {
         let cover =
             if self.cover == Cover::Marked || masks.iter().any(|mask| mask.is_true()) { Cover::Marked } else { cover };
         let unknown = if self.is_unknown() { self.unknown } else { step(self.unknown) };
-        Self { value, masks, unknown, cover, secret_attributes: &[], names: self.names }
+        Self { value, masks, unknown, cover, secret_attributes: &[], ..self }
     }
 
     pub fn key(self, key: &str) -> Self {
         self.entry(key, self.value.get(key))
     }
 
-    fn entry(self, key: &str, value: &'v Value<'v>) -> Self {
+    pub(super) fn entry(self, key: &str, value: &'v Value<'v>) -> Self {
         let cover = if self.secret_attributes.iter().any(|name| name == key) {
-            Cover::Marked
+            if matches!(value, Value::List(_) | Value::Map(_)) { Cover::Listed } else { Cover::Marked }
         } else if self.names.is_secret(key) || self.names.is_secret_pair(self.value, key) {
             Cover::Named
         } else if self.cover == Cover::Named && self.names.has_harmless_ending(key) {
@@ -93,7 +137,9 @@ impl<'v> Spot<'v> {
     }
 
     pub fn index(self, index: usize) -> Self {
-        self.descend(self.value.at(index), |mask| mask.at(index), self.cover)
+        let flag = index.checked_sub(1).and_then(|before| self.value.at(before).as_str());
+        let cover = if flag.is_some_and(|flag| self.names.is_secret_flag(flag)) { Cover::Named } else { self.cover };
+        self.descend(self.value.at(index), |mask| mask.at(index), cover)
     }
 
     pub fn step(self, step: &Step) -> Self {
@@ -103,13 +149,8 @@ impl<'v> Spot<'v> {
         }
     }
 
-    /// The entries that have a value.
     pub fn entries(self) -> impl Iterator<Item = (&'v str, Self)> {
-        self.value
-            .entries()
-            .iter()
-            .filter(|(_, value)| !value.is_null())
-            .map(move |(key, value)| (key.as_ref(), self.entry(key, value)))
+        self.value.entries().iter().map(move |(key, value)| (key.as_ref(), self.entry(key, value)))
     }
 
     /// The keys that have a value or will have one, in order.

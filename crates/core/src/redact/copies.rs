@@ -1,0 +1,101 @@
+//! Finds copies of known secrets in other text, in one pass over that text.
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use base64::Engine;
+use base64::engine::{GeneralPurpose, general_purpose::NO_PAD};
+use foldhash::HashSet;
+
+/// Inside a longer text, shorter secrets would match by chance.
+const MIN_LENGTH: usize = 8;
+/// Down to this length, a text that equals the secret still counts as a copy.
+pub const MIN_WHOLE_LENGTH: usize = 4;
+/// A long secret is recognised by its end, which keeps the search small.
+const MAX_LENGTH: usize = 96;
+/// As long as a line of a PEM file, but for its last.
+const MIN_LINE_LENGTH: usize = 40;
+/// A text with more copies than this is not looked at more closely.
+const MAX_COPIES: usize = 4096;
+
+#[derive(Default)]
+pub struct Secrets {
+    long: HashSet<String>,
+    short: HashSet<String>,
+}
+
+fn tail(text: &str) -> &str {
+    &text[text.ceil_char_boundary(text.len().saturating_sub(MAX_LENGTH))..]
+}
+
+/// As Terraform's `urlencode` writes it.
+fn url_encoded(text: &str) -> String {
+    let encode = |byte: u8| match byte {
+        b' ' => "+".to_owned(),
+        _ if byte.is_ascii_alphanumeric() || b"-_.~".contains(&byte) => char::from(byte).to_string(),
+        _ => format!("%{byte:02X}"),
+    };
+    text.bytes().map(encode).collect()
+}
+
+impl Secrets {
+    pub fn add(&mut self, secret: &str) {
+        let secret = if secret.trim().len() < MIN_LENGTH { secret } else { secret.trim() };
+        if secret.len() < MIN_LENGTH {
+            // Words and ports, such as "prod" and "5432", stand all over a plan.
+            let is_common = secret.bytes().all(|byte| byte.is_ascii_alphabetic()) || secret.parse::<u16>().is_ok();
+            self.short.extend((secret.len() >= MIN_WHOLE_LENGTH && !is_common).then(|| secret.to_owned()));
+            return;
+        }
+        let end = tail(secret);
+        if !self.long.insert(end.to_owned())
+            || end.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
+        {
+            return;
+        }
+        let quoted = serde_json::Value::from(end).to_string();
+        let escaped = &quoted[1..quoted.len() - 1];
+        let escaped_by_go = escaped.replace('<', "\\u003c").replace('>', "\\u003e").replace('&', "\\u0026");
+        // A copy of several lines may be indented.
+        let line = secret.lines().map(str::trim).rfind(|line| line.len() >= MIN_LINE_LENGTH && !line.contains(' '));
+        let forms = [escaped, &escaped_by_go, &url_encoded(end)];
+        self.long.extend(forms.into_iter().chain(line).map(|form| tail(form).to_owned()));
+    }
+
+    pub fn compile(self) -> Copies {
+        let mut builder = AhoCorasick::builder();
+        builder.kind(Some(AhoCorasickKind::NoncontiguousNFA)).dense_depth(1).prefilter(false);
+        Copies { long: builder.build(&self.long).ok(), short: self.short }
+    }
+}
+
+pub struct Copies {
+    /// `None` only if there are too many to compile; then all text counts as a copy.
+    long: Option<AhoCorasick>,
+    short: HashSet<String>,
+}
+
+impl Copies {
+    pub fn occur_in(&self, text: &str) -> bool {
+        self.short.contains(text)
+            || self.long.as_ref().is_none_or(|long| long.patterns_len() > 0 && long.is_match(text))
+    }
+
+    /// Whether the text holds a copy that passes the test.
+    pub fn any_in(&self, text: &str, test: impl Fn(&str) -> bool) -> bool {
+        let Some(long) = self.long.as_ref().filter(|_| !self.short.contains(text)) else { return true };
+        let mut copies = long.find_overlapping_iter(text).enumerate();
+        copies.any(|(number, copy)| number == MAX_COPIES || text.get(copy.range()).is_none_or(&test))
+    }
+}
+
+/// What each stretch of the text would say if it were base64, from each of the four places where that could start.
+pub fn base64_readings(text: &str) -> impl Iterator<Item = String> {
+    const LENIENT: GeneralPurpose =
+        GeneralPurpose::new(&base64::alphabet::STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
+    let runs = text.as_bytes().split(|byte| !byte.is_ascii_alphanumeric() && !b"+/".contains(byte));
+    let may_be_encoded = |run: &&[u8]| run.len() >= MIN_LENGTH && !run.iter().all(u8::is_ascii_lowercase);
+    runs.filter(may_be_encoded).flat_map(|run| (0..4).map(|skipped| &run[skipped..])).filter_map(|run| {
+        // One character alone is not a byte.
+        let bytes = LENIENT.decode(&run[..run.len() - usize::from(run.len() % 4 == 1)]).ok()?;
+        Some(String::from_utf8_lossy(&bytes).into_owned())
+    })
+}
