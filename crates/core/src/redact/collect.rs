@@ -1,6 +1,8 @@
 //! Gathers every secret in the estate, so that its copies can be hidden too.
 
-use super::copies::{MIN_WHOLE_LENGTH, Secrets};
+use foldhash::HashSet;
+
+use super::copies::{Copies, MIN_WHOLE_LENGTH, Secrets};
 use super::looks::{is_attribute_name, is_everyday_value};
 use super::names::SecretNames;
 use super::spot::{Cover, Spot};
@@ -10,7 +12,9 @@ use crate::value::Value;
 
 pub struct Collector<'n> {
     names: &'n SecretNames,
-    pub secrets: Secrets,
+    secrets: Secrets,
+    /// Values that only the catalog calls secret.
+    suspects: HashSet<String>,
 }
 
 /// Most attributes are empty, flags or small numbers, and need no look at their name.
@@ -25,7 +29,18 @@ fn has_substance(value: &Value) -> bool {
 
 impl<'n> Collector<'n> {
     pub fn new(names: &'n SecretNames) -> Self {
-        Self { names, secrets: Secrets::default() }
+        Self { names, secrets: Secrets::default(), suspects: HashSet::default() }
+    }
+
+    /// `identities` are the ids and names that stand in the open. A suspect that equals one only points at a resource.
+    pub fn finish<'v>(mut self, mut identities: impl Iterator<Item = &'v str>) -> Copies {
+        while !self.suspects.is_empty()
+            && let Some(identity) = identities.next()
+        {
+            self.suspects.remove(identity);
+        }
+        self.suspects.iter().for_each(|suspect| self.secrets.add(suspect));
+        self.secrets.compile()
     }
 
     fn walk(&mut self, spot: Spot) {
@@ -49,14 +64,12 @@ impl<'n> Collector<'n> {
     }
 
     fn text(&mut self, spot: Spot, text: &str) {
-        let is_secret = match spot.cover {
-            Cover::Open => false,
+        match spot.cover {
+            Cover::Open => {}
+            Cover::Named | Cover::Marked if spot.is_hidden() => self.secrets.add(text),
             // Hiding every "production" because a function's environment has it would ruin the other diffs.
-            Cover::Listed => !is_everyday_value(text) && !self.names.is_harmless_value(text),
-            Cover::Named | Cover::Marked => spot.is_hidden(),
-        };
-        if is_secret {
-            self.secrets.add(text);
+            Cover::Listed if is_everyday_value(text) => {}
+            _ => self.suspects.extend((!self.names.is_harmless_value(text)).then(|| text.to_owned())),
         }
         // Ids and names, which are most of a plan, have none of these.
         if !text.starts_with(['{', '[']) && memchr::memchr3(b'=', b' ', b'@', text.as_bytes()).is_none() {

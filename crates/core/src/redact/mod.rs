@@ -47,7 +47,12 @@ impl Redactor {
             collector.resource(resource, &secret_attributes[resource.type_name.as_ref()]);
         }
         estate.workspaces.iter().for_each(|workspace| collector.workspace(workspace));
-        let copies = collector.secrets.compile();
+        let identities = estate.resources.iter().flat_map(|resource| {
+            let secret = &secret_attributes[resource.type_name.as_ref()];
+            let keys = catalog.inference.identities.iter().filter_map(|path| path.0.first());
+            keys.filter(|key| !secret.contains(key)).filter_map(|key| resource.object().get(key).as_str())
+        });
+        let copies = collector.finish(identities);
         Self { names, copies, secret_attributes }
     }
 

@@ -16,7 +16,9 @@ pub(super) enum Cover {
     Listed,
     /// Under a name like `password`.
     Named,
-    /// Marked by the plan or the catalog.
+    /// A text or a number that the catalog calls secret.
+    Declared,
+    /// Marked by the plan.
     Marked,
 }
 
@@ -69,7 +71,7 @@ impl<'v> Spot<'v> {
             (_, Value::Text(text)) if self.embeddings == MAX_EMBEDDINGS && text.contains(['{', '[']) => true,
             (Cover::Open, _) | (_, Value::Null | Value::Bool(_) | Value::List(_)) => false,
             (_, Value::Map(entries)) => !entries.iter().all(|(key, _)| is_attribute_name(key)),
-            (Cover::Listed, scalar) => !scalar.is_empty(),
+            (Cover::Listed | Cover::Declared, scalar) => !scalar.is_empty(),
             (Cover::Named, Value::Number(digits)) => digits.len() > 3,
             (Cover::Named, Value::Text(text)) => !self.names.is_harmless_value(text),
         }
@@ -125,7 +127,7 @@ impl<'v> Spot<'v> {
 
     pub(super) fn entry(self, key: &str, value: &'v Value<'v>) -> Self {
         let cover = if self.secret_attributes.iter().any(|name| name == key) {
-            if matches!(value, Value::List(_) | Value::Map(_)) { Cover::Listed } else { Cover::Marked }
+            if matches!(value, Value::List(_) | Value::Map(_)) { Cover::Listed } else { Cover::Declared }
         } else if self.names.is_secret(key) || self.names.is_secret_pair(self.value, key) {
             Cover::Named
         } else if self.cover == Cover::Named && self.names.has_harmless_ending(key) {

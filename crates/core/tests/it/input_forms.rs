@@ -1,0 +1,182 @@
+//! A plan gives the same result however it was saved.
+
+use std::io::Write;
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use orphanmap_core::report::NoteKind;
+use orphanmap_core::{Action, Report};
+use serde_json::{Value, json};
+
+use crate::support::{inputs_of, report_of};
+use crate::written::{HARMFUL, entry, json_of, plan_with, report_from, text_of};
+
+pub fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+fn utf16(text: &str, bytes_of: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(bytes_of).collect()
+}
+
+/// Checks that only the notes on the input set it apart from the clean plan, and returns those.
+#[track_caller]
+fn notes_beside_clean_result(bytes: impl Into<Vec<u8>>) -> Vec<String> {
+    let mut report = report_from(bytes);
+    let notes = report.notes.extract_if(.., |note| note.kind == NoteKind::Input).map(|note| note.message).collect();
+    assert!(!report.findings.is_empty());
+    assert_eq!(report, report_from(text_of(HARMFUL)));
+    notes
+}
+
+fn labels(report: &Report) -> Vec<&str> {
+    report.plans.iter().map(|plan| plan.label.as_str()).collect()
+}
+
+#[test]
+fn encodings_and_layouts_change_nothing() {
+    let plain = text_of(HARMFUL);
+    let marked = format!("\u{feff}{plain}\r\n");
+    let forms = [
+        marked.clone().into_bytes(),
+        utf16(&marked, u16::to_le_bytes),
+        utf16(&marked, u16::to_be_bytes),
+        utf16(&plain, u16::to_le_bytes),
+        utf16(&plain, u16::to_be_bytes),
+        format!("{:#}", json_of(HARMFUL)).into_bytes(),
+        format!("{:#}\n", json_of(HARMFUL)).replace('\n', "\r\n").into_bytes(),
+        gzip(plain.as_bytes()),
+        gzip(&utf16(&marked, u16::to_le_bytes)),
+        [gzip(&plain.as_bytes()[..100]), gzip(&plain.as_bytes()[100..])].concat(),
+    ];
+    for form in forms {
+        assert_eq!(notes_beside_clean_result(form), [""; 0]);
+    }
+}
+
+#[test]
+fn the_github_wrapper_repeats_a_plan_without_making_it_two() {
+    let plan = text_of(HARMFUL);
+    let lines = [
+        "[command]/home/runner/work/_temp/terraform-bin show -json tfplan",
+        &plan,
+        "::debug::Terraform exited with code 0.",
+        &format!("::debug::stdout: {plan}%0A"),
+        &format!("::set-output name=stdout::{plan}%0A"),
+    ];
+    assert_eq!(notes_beside_clean_result(lines.join("\n")), ["plan.json: Skipped 4 log lines around the JSON."]);
+    let stamped =
+        lines.map(|line| format!("2025-03-01T10:00:00.1234567Z {}\r\n", line.replace("::debug::", "##[debug]")));
+    assert_eq!(notes_beside_clean_result(stamped.concat()).len(), 1);
+}
+
+#[test]
+fn logs_may_hold_colour_json_braces_and_other_code_pages() {
+    let (plan, sorted) = (text_of(HARMFUL), json_of(HARMFUL));
+    for log in [
+        format!("\u{1b}[0;90m10:00:00.000\u{1b}[0m STDOUT [edge] terraform: {plan}\n").into_bytes(),
+        format!("terraform: {sorted:#}").into_bytes(),
+        format!("{{\"level\":\"info\",\"msg\":\"init\"}}\n{{\"half\" of it}}\n[INFO] {{x}}\n{plan}\n[1] done")
+            .into_bytes(),
+        format!("+ jq '.resource_changes[]'\n{plan}Releasing state lock.").into_bytes(),
+        [b"Gr\xfc\xdfe\n", plan.as_bytes()].concat(),
+    ] {
+        assert!(notes_beside_clean_result(log)[0].contains("log line"));
+    }
+}
+
+#[test]
+fn a_plan_is_found_under_wrapper_keys() {
+    let plan = json_of(HARMFUL);
+    for wrapped in [
+        json!({ "plan": plan }),
+        json!([plan]),
+        json!({ "resource_changes": 4, "run": { "id": 7, "steps": [null, { "tfplan": plan }] } }),
+        json!({ "format_version": "3", "terraform_version": "1.9.0", "plan": plan }),
+        (0..20).fold(plan.clone(), |inner, _| json!({ "data": inner })),
+    ] {
+        assert_eq!(
+            notes_beside_clean_result(wrapped.to_string()),
+            ["plan.json: Skipped the JSON that wraps the plan."]
+        );
+    }
+}
+
+#[test]
+fn several_plans_in_one_file_are_several_workspaces() {
+    let (harmful, quiet) = (text_of(HARMFUL), text_of("samples/no-changes.json"));
+    let numbered = ["plan.json#1", "plan.json#2"];
+    for (file, expected) in [
+        (format!("{quiet}\n{harmful}\n"), numbered),
+        (format!("{quiet}{harmful}"), numbered),
+        (format!("\u{feff}{quiet}\n\u{feff}{harmful}"), numbered),
+        (format!("[dev] {quiet}\n[prod] {harmful}"), numbered),
+        (format!("[{quiet},{harmful}]"), numbered),
+        (format!(r#"{{"dev":{quiet},"prod":{{"plan":{harmful}}}}}"#), ["plan.json#dev", "plan.json#prod.plan"]),
+    ] {
+        let report = report_from(file);
+        assert_eq!(labels(&report), expected);
+        assert_eq!(report.findings[0].parent_plan, expected[1]);
+    }
+}
+
+#[test]
+fn every_version_gives_the_same_changes() {
+    let changes = |report: &Report| Vec::from_iter(report.resources.iter().map(|r| (r.address.clone(), r.action)));
+    let newest = report_of(&inputs_of(&["samples/converted-utf16le-bom.json"]));
+    for (tool, version) in [
+        ("Terraform", "0.12.31"),
+        ("Terraform", "0.13.7"),
+        ("Terraform", "1.3.9"),
+        ("Terraform", "1.5.7"),
+        ("Terraform", "1.15.5"),
+        ("OpenTofu", "1.11.5"),
+    ] {
+        let report = report_of(&inputs_of(&[&format!("samples/version-{}-{version}.json", tool.to_lowercase())]));
+        assert_eq!(report.plans[0].tool, format!("{tool} {version}"));
+        assert_eq!((changes(&report), report.partial.len()), (changes(&newest), 0), "{version}");
+    }
+}
+
+#[test]
+fn a_plan_opens_without_any_one_section_or_with_its_changes_alone() {
+    let plan = json_of(HARMFUL);
+    let pairs =
+        |plan: &Value| Vec::from_iter(report_from(plan.to_string()).findings.into_iter().map(|f| (f.parent, f.child)));
+    let whole = pairs(&plan);
+    for key in plan.as_object().unwrap().keys().filter(|key| *key != "resource_changes") {
+        let mut trimmed = plan.clone();
+        trimmed[key] = Value::Null;
+        assert_eq!(pairs(&trimmed), whole, "null {key}");
+        trimmed.as_object_mut().unwrap().remove(key);
+        assert_eq!(pairs(&trimmed), whole, "no {key}");
+    }
+    assert_eq!(pairs(&json!({ "resource_changes": plan["resource_changes"] })), whole);
+}
+
+#[test]
+fn unknown_keys_and_minor_versions_are_tolerated() {
+    let mut plan = json_of(HARMFUL);
+    plan["format_version"] = json!("1.99");
+    plan["novelty"] = json!({ "resource_changes": [1], "format_version": "9" });
+    plan["resource_changes"][0]["novelty"] = json!([{}]);
+    plan["resource_changes"][0]["change"]["novelty"] = json!(1.5);
+    assert_eq!(notes_beside_clean_result(plan.to_string()), [""; 0]);
+}
+
+#[test]
+fn a_missing_address_is_built_from_its_parts() {
+    let parts = json!({ "module_address": "module.a", "type": "acme_box", "name": "b", "index": "x\"${y}" });
+    let lookup = entry("data.acme_box.c", &["read"], json!({}));
+    let report = report_from(plan_with([parts, lookup]).to_string());
+    let listed = Vec::from_iter(report.resources.iter().map(|r| (r.address.as_str(), r.action)));
+    assert_eq!(listed, [("data.acme_box.c", Action::Read), (r#"module.a.acme_box.b["x\"$${y}"]"#, Action::NoOp)]);
+}
+
+#[test]
+fn control_characters_in_an_address_are_escaped() {
+    let report = report_from(plan_with([entry("a_b.c[\"\u{1b}[2J\n\u{202e}\"]", &["create"], json!({}))]).to_string());
+    assert_eq!(report.resources[0].address, r#"a_b.c["\u001b[2J\n\u202e"]"#);
+}
