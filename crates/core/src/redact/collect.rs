@@ -49,7 +49,9 @@ impl<'n> Collector<'n> {
             Value::Map(entries) => {
                 for (key, value) in entries {
                     // A key of a sensitive map may be the secret itself.
-                    if spot.cover == Cover::Marked && !is_attribute_name(key) {
+                    let may_be_secret =
+                        spot.cover == Cover::Marked || (spot.cover == Cover::Named && !is_everyday_value(key));
+                    if may_be_secret && !is_attribute_name(key) {
                         self.secrets.add(key);
                     }
                     if has_substance(value) {

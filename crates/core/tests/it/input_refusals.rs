@@ -60,7 +60,7 @@ fn a_second_plan_is_never_dropped_in_silence() {
     assert!(matches!(problem_of(format!("{plan}\n[prod] {cut}\ndone")), Problem::CutOff(Position { line: 2, .. })));
     let on_line_two = Problem::PlanInLog(Position { line: 2, column: 1 });
     assert_eq!(problem_of(format!("{plan}\n{}", json!({ "level": "stdout", "msg": plan }))), on_line_two);
-    assert_eq!(problem_of(format!("{plan}\nlost its start{}", &plan[40..])), on_line_two);
+    assert!(matches!(problem_of(format!("{plan}\n{}", &plan[40..])), Problem::Malformed(Position { line: 2, .. })));
 }
 
 #[test]
