@@ -85,6 +85,8 @@ fn names_the_file_and_the_mistake() {
         ("\"aws_lb\"", "\"aws_lbb\"", "no type matches `aws_lbb`"),
         ("\"aws_lb\"", "\"asw_lb\"", "`asw` has no schema, and is not in unchecked.txt"),
         ("aws_lb_listener", "aws_lb_listner*", "no type matches `aws_lb_listner*`"),
+        ("aws_lb_listener", "{parent}_listner", "no type matches `aws_lb_listner`"),
+        ("\"aws_lb\"", "[\"aws_lb\", \"!aws_lbb\"]", "no type matches `aws_lbb`"),
         ("{arn}", "{anr}", "`aws_lb` has no `anr`"),
         ("load_balancer_arn", "lb_arn", "`aws_lb_listener` has no `lb_arn`"),
         ("load_balancer_arn", "\"route.prot\"", "`aws_lb_listener` has no `route.prot`"),

@@ -2,7 +2,7 @@
 
 use super::Catalog;
 use super::condition::Condition;
-use super::pattern::TypePattern;
+use super::pattern::{Glob, TypePattern};
 use super::rule::{Inline, Rule};
 use super::template::Path;
 
@@ -39,34 +39,45 @@ fn sides(rule: &Rule) -> (Vec<&Path>, Vec<&Path>) {
     (parent, child)
 }
 
+/// The types that a pattern takes in, with `{parent}` spelled out for each of these parents.
+fn spelled_out(types: &TypePattern, parents: &[Glob]) -> Vec<String> {
+    let extend = |end: &Glob| parents.iter().map(|parent| [parent.as_str(), end.as_str()].concat()).collect::<Vec<_>>();
+    types.included.iter().map(|glob| glob.as_str().to_owned()).chain(types.extensions.iter().flat_map(extend)).collect()
+}
+
+impl Usage {
+    fn all_of(file: &str, types: &TypePattern, parents: &[Glob], attributes: &[Vec<String>]) -> Vec<Self> {
+        let usage = |pattern: String, attributes: &[Vec<String>]| Self {
+            file: file.to_owned(),
+            pattern,
+            attributes: attributes.to_vec(),
+            siblings: Vec::new(),
+        };
+        let excluded = types.excluded.iter().map(|glob| usage(glob.as_str().to_owned(), &[]));
+        spelled_out(types, parents).into_iter().map(|pattern| usage(pattern, attributes)).chain(excluded).collect()
+    }
+}
+
 impl Catalog {
     pub fn usages(&self) -> Vec<Usage> {
         let mut all = Vec::new();
-        let mut add = |file: &str, types: &TypePattern, attributes: Vec<Vec<String>>, shared: bool| {
-            let patterns: Vec<String> = types.included.iter().map(|glob| glob.as_str().to_owned()).collect();
-            let siblings = if shared { patterns.clone() } else { Vec::new() };
-            let usage = |pattern| Usage {
-                file: file.to_owned(),
-                pattern,
-                attributes: attributes.clone(),
-                siblings: siblings.clone(),
-            };
-            all.extend(patterns.into_iter().map(usage));
-        };
-        let steps = |paths: Vec<&Path>| paths.into_iter().map(|path| path.0.clone()).collect();
+        let steps = |paths: Vec<&Path>| paths.into_iter().map(|path| path.0.clone()).collect::<Vec<_>>();
         for rule in &self.rules {
             let (parent, child) = sides(rule);
-            add(&rule.file, &rule.parent, steps(parent), false);
-            add(&rule.file, &rule.child, steps(child), false);
+            all.extend(Usage::all_of(&rule.file, &rule.parent, &[], &steps(parent)));
+            all.extend(Usage::all_of(&rule.file, &rule.child, &rule.parent.included, &steps(child)));
             for condition in rule.when.0.iter().chain(&rule.unless.0) {
                 if let Condition::Updates(types) = condition {
-                    add(&rule.file, types, Vec::new(), false);
+                    all.extend(Usage::all_of(&rule.file, types, &[], &[]));
                 }
             }
         }
         for facts in &self.types {
-            let named = facts.known.iter().chain(&facts.secret).map(|name| vec![name.clone()]);
-            add("[[type]]", &facts.name, facts.keeps.keys().map(|path| path.0.clone()).chain(named).collect(), true);
+            let mut attributes = steps(facts.keeps.keys().collect());
+            attributes.extend(facts.known.iter().chain(&facts.secret).map(|name| vec![name.clone()]));
+            let siblings = spelled_out(&facts.name, &[]);
+            let usages = Usage::all_of("[[type]]", &facts.name, &[], &attributes);
+            all.extend(usages.into_iter().map(|usage| Usage { siblings: siblings.clone(), ..usage }));
         }
         all
     }
