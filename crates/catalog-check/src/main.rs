@@ -28,8 +28,11 @@ fn run(files: &[PathBuf]) -> Result<usize, String> {
 
     let outcome = check(&catalog, &schemas);
     let builds = dumps.iter().filter_map(|dump| dump.file_stem()?.to_str()).collect::<Vec<_>>().join(" ");
-    let header = format!("# Written by scripts/check-catalog from exceptions.txt and: {builds}");
-    fs::write(extract, format!("{header}\n{}", outcome.extract)).map_err(|error| about(extract, error))?;
+    // A mirror that lacks a provider is a fault too, and must not shrink the extract.
+    if outcome.faults.is_empty() {
+        let header = format!("# Written by scripts/check-catalog from exceptions.txt and: {builds}");
+        fs::write(extract, format!("{header}\n{}", outcome.extract)).map_err(|error| about(extract, error))?;
+    }
 
     outcome.faults.iter().for_each(|fault| println!("{fault}"));
     println!("Checked against: {builds}");
