@@ -6,7 +6,7 @@ use orphanmap_core::Catalog;
 use orphanmap_core::catalog::Usage;
 use wildmatch::WildMatch;
 
-use crate::schemas::Schemas;
+use crate::schemas::{Schemas, prefix_of};
 
 /// The prefixes that may go without a schema. Any other is a typo, or a provider missing from the mirror.
 const UNCHECKED: &str = include_str!("../unchecked.txt");
@@ -18,10 +18,6 @@ pub struct Outcome {
     pub unchecked: BTreeSet<String>,
     /// As much of the schemas as the catalog needs to pass.
     pub extract: Schemas,
-}
-
-fn prefix_of(type_name: &str) -> &str {
-    type_name.split('_').next().unwrap_or_default()
 }
 
 struct Lookup<'s> {
@@ -78,7 +74,7 @@ impl<'s> Lookup<'s> {
 /// A type must exist and have every path that its rule reads. A glob must match at least one such type.
 pub fn check(catalog: &Catalog, schemas: &Schemas) -> Outcome {
     let lookup = Lookup::new(catalog, schemas);
-    let checked: BTreeSet<&str> = schemas.types().map(prefix_of).collect();
+    let checked = schemas.prefixes();
     let mut outcome = Outcome::default();
     for usage in catalog.usages() {
         let prefix = prefix_of(&usage.pattern);

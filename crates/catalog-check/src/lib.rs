@@ -7,6 +7,3 @@ mod schemas;
 
 pub use check::{Outcome, check};
 pub use schemas::Schemas;
-
-/// Names that the checked builds are known to lack, in the format of [`Schemas::add_listing`].
-pub const EXCEPTIONS: &str = include_str!("../exceptions.txt");

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::{env, fs};
 
-use orphanmap_catalog_check::{EXCEPTIONS, Schemas, check};
+use orphanmap_catalog_check::{Schemas, check};
 use orphanmap_core::{Catalog, Inputs};
 
 fn about(file: &Path, error: impl std::fmt::Display) -> String {
@@ -20,11 +20,11 @@ fn run(files: &[PathBuf]) -> Result<usize, String> {
         return Err(errors.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"));
     }
     let mut schemas = Schemas::default();
-    schemas.add_listing(EXCEPTIONS);
     for dump in dumps {
         let json = fs::read_to_string(dump).map_err(|error| about(dump, error))?;
         schemas.add_dump(&json).map_err(|error| about(dump, error))?;
     }
+    schemas.add_exceptions();
 
     let outcome = check(&catalog, &schemas);
     let builds = dumps.iter().filter_map(|dump| dump.file_stem()?.to_str()).collect::<Vec<_>>().join(" ");

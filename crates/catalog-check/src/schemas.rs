@@ -6,6 +6,13 @@ use std::fmt;
 /// Ends the path of a map or a string, beneath which a schema says nothing: a rule may read any key, or JSON.
 pub(crate) const ANYTHING: &str = ".*";
 
+/// Names that the checked builds are known to lack.
+const EXCEPTIONS: &str = include_str!("../exceptions.txt");
+
+pub(crate) fn prefix_of(type_name: &str) -> &str {
+    type_name.split('_').next().unwrap_or_default()
+}
+
 /// The union of every schema that was added.
 #[derive(Debug, Default)]
 pub struct Schemas(BTreeMap<String, BTreeSet<String>>);
@@ -18,6 +25,17 @@ impl Schemas {
                 self.add(type_name, words.map(str::to_owned));
             }
         }
+    }
+
+    /// Adds the exceptions for the providers that are here, so that a missing provider is still seen to be missing.
+    pub fn add_exceptions(&mut self) {
+        let prefixes = self.prefixes();
+        let lines: Vec<&str> = EXCEPTIONS.lines().filter(|line| prefixes.contains(prefix_of(line))).collect();
+        self.add_listing(&lines.join("\n"));
+    }
+
+    pub(crate) fn prefixes(&self) -> BTreeSet<&str> {
+        self.types().map(prefix_of).collect()
     }
 
     pub(crate) fn add(&mut self, type_name: &str, paths: impl IntoIterator<Item = String>) {

@@ -1,7 +1,7 @@
 //! The catalog against the committed extract of the providers' schemas.
 #![allow(clippy::unwrap_used)]
 
-use orphanmap_catalog_check::{EXCEPTIONS, Outcome, Schemas, check};
+use orphanmap_catalog_check::{Outcome, Schemas, check};
 use orphanmap_core::{Catalog, Inputs};
 
 const DUMP: &str = r#"{"provider_schemas": {"aws": {"resource_schemas": {
@@ -49,7 +49,7 @@ fn check_edited(from: &str, to: &str) -> Outcome {
 fn committed_extract() -> Schemas {
     let mut schemas = Schemas::default();
     schemas.add_listing(include_str!("../extract.txt"));
-    schemas.add_listing(EXCEPTIONS);
+    schemas.add_exceptions();
     schemas
 }
 
@@ -124,4 +124,12 @@ fn a_provider_without_a_schema_is_reported_as_unchecked() {
 fn the_extract_holds_only_what_the_rules_read() {
     let extract = check_edited("{arn}", "{tags.Name}").extract.to_string();
     assert_eq!(extract, "aws_lb idle_timeout tags.*\naws_lb_listener load_balancer_arn\n");
+}
+
+#[test]
+fn exceptions_do_not_stand_in_for_a_missing_provider() {
+    let mut schemas = Schemas::default();
+    schemas.add_exceptions();
+    let faults = Vec::from_iter(check(&catalog_of(RULE), &schemas).faults);
+    assert_eq!(faults, ["elb.toml: `aws` has no schema, and is not in unchecked.txt"]);
 }
