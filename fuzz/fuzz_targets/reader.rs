@@ -1,0 +1,32 @@
+//! Any bytes as a plan, a state or a stored report.
+#![no_main]
+
+use fastrand::Rng;
+use libfuzzer_sys::{fuzz_mutator, fuzz_target, fuzzer_mutate};
+use orphanmap_core::{Inputs, Origin};
+use orphanmap_fuzz::{exercise, mutate_json};
+
+fuzz_target!(|bytes: &[u8]| {
+    let mut inputs = Inputs::default();
+    inputs.add("plan.json", bytes.to_vec(), Origin::Named);
+    exercise(&inputs);
+});
+
+fn mutate_bytes(bytes: &mut Vec<u8>) {
+    let (size, room) = (bytes.len(), bytes.len() + 32);
+    bytes.resize(room, 0);
+    let size = fuzzer_mutate(bytes, size, room);
+    bytes.truncate(size);
+}
+
+fuzz_mutator!(|data: &mut [u8], size: usize, room: usize, seed: u32| {
+    let mut rng = Rng::with_seed(seed.into());
+    let as_json = rng.bool().then(|| mutate_json(&data[..size], &mut rng, mutate_bytes)).flatten();
+    match as_json.filter(|json| json.len() <= room) {
+        Some(json) => {
+            data[..json.len()].copy_from_slice(&json);
+            json.len()
+        }
+        None => fuzzer_mutate(data, size, room),
+    }
+});
