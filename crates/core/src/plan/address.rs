@@ -7,20 +7,30 @@ pub struct Segment<'a> {
     pub key: &'a str,
 }
 
+/// How far it is to the next dot outside quotes.
+fn key_length(text: &str) -> usize {
+    let (mut at, mut quoted) = (0, false);
+    while let Some(byte) = text.as_bytes().get(at) {
+        match byte {
+            b'.' if !quoted => return at,
+            b'"' => quoted = !quoted,
+            b'\\' if quoted => at += 1,
+            _ => {}
+        }
+        at += 1;
+    }
+    text.len()
+}
+
 pub fn segments(mut text: &str) -> impl Iterator<Item = Segment<'_>> {
     std::iter::from_fn(move || {
         if text.is_empty() {
             return None;
         }
-        let (mut quoted, mut escaped) = (false, false);
-        let end = text.bytes().position(|byte| {
-            quoted ^= byte == b'"' && !escaped;
-            escaped = byte == b'\\' && !escaped;
-            byte == b'.' && !quoted
-        });
-        let (segment, rest) = end.map_or((text, ""), |end| (&text[..end], &text[end + 1..]));
-        text = rest;
-        let (name, key) = segment.split_at(segment.find('[').unwrap_or(segment.len()));
+        let name_end = text.bytes().position(|byte| byte == b'.' || byte == b'[').unwrap_or(text.len());
+        let (name, rest) = text.split_at(name_end);
+        let (key, rest) = rest.split_at(key_length(rest));
+        text = rest.get(1..).unwrap_or("");
         Some(Segment { name, key })
     })
 }
@@ -32,12 +42,21 @@ pub fn calls(module: &str) -> impl Iterator<Item = Segment<'_>> {
 
 /// Splits a resource's address into its module and the rest.
 pub fn split_module(address: &str) -> (&str, &str) {
-    let mut parts = segments(address);
-    let mut length = 0;
-    while let (Some(Segment { name: "module", key: "" }), Some(call)) = (parts.next(), parts.next()) {
-        length += "module.".len() + call.name.len() + call.key.len() + 1;
+    split_at_local(address, local_start(address))
+}
+
+/// Where the address goes on after its module.
+pub(super) fn local_start(address: &str) -> usize {
+    let mut rest = address;
+    while let Some(call) = rest.strip_prefix("module.") {
+        rest = call.get(key_length(call) + 1..).unwrap_or("");
     }
-    (address.get(..length.saturating_sub(1)).unwrap_or(address), address.get(length..).unwrap_or(""))
+    address.len() - rest.len()
+}
+
+pub(super) fn split_at_local(address: &str, start: usize) -> (&str, &str) {
+    let (module, local) = address.split_at(start);
+    (module.strip_suffix('.').unwrap_or(module), local)
 }
 
 /// The address without instance keys, as the configuration and `depends_on` spell it.

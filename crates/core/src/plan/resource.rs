@@ -1,6 +1,7 @@
 //! One resource instance, with its values on both sides of the change.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 
 use super::{Action, address};
 use crate::value::{Step, Value};
@@ -31,6 +32,12 @@ pub struct Resource<'a> {
     pub vanished: Value<'a>,
     /// Block addresses, from the state. Transitive.
     pub depends_on: Value<'a>,
+    pub(super) local_start: OnceCell<usize>,
+}
+
+/// For short texts, on which `str::split` spends most of its time setting up.
+fn up_to(text: &str, stop: u8) -> &str {
+    text.bytes().position(|byte| byte == stop).map_or(text, |at| &text[..at])
 }
 
 impl<'a> Resource<'a> {
@@ -47,18 +54,22 @@ impl<'a> Resource<'a> {
         [&self.before, &self.vanished].into_iter().find(|value| !value.is_null()).unwrap_or(self.after())
     }
 
+    fn split_module(&self) -> (&str, &str) {
+        address::split_at_local(&self.address, *self.local_start.get_or_init(|| address::local_start(&self.address)))
+    }
+
     pub fn module(&self) -> &str {
-        address::split_module(&self.address).0
+        self.split_module().0
     }
 
     /// The address within its module.
     pub fn local_address(&self) -> &str {
-        address::split_module(&self.address).1
+        self.split_module().1
     }
 
     /// The address within its module, without the instance key.
     pub fn local_block(&self) -> &str {
-        self.local_address().split('[').next().unwrap_or_default()
+        up_to(self.local_address(), b'[')
     }
 
     /// The instance key with its brackets, or nothing.
@@ -72,7 +83,7 @@ impl<'a> Resource<'a> {
 
     /// What its type starts with: `aws`.
     pub fn prefix(&self) -> &str {
-        self.type_name.split('_').next().unwrap_or_default()
+        up_to(&self.type_name, b'_')
     }
 
     pub fn depends_on_block(&self, block: &str) -> bool {
