@@ -1,0 +1,20 @@
+resource "postgresql_database" "shop" {
+  name = "shop"
+}
+
+module "area" {
+  source   = "./modules/area"
+  for_each = toset(["sales", "stock"])
+  database = postgresql_database.shop.name
+  name     = each.key
+}
+
+resource "postgresql_function" "version" {
+  for_each = module.area
+  name     = "version"
+  database = postgresql_database.shop.name
+  schema   = each.value.schema
+  returns  = "integer"
+  language = "plpgsql"
+  body     = "BEGIN RETURN 1; END;"
+}

@@ -1,0 +1,1 @@
+tofu taint 'vault_mount.team["it'\''s \"eu\" $(id) `id` $${x}"]'
