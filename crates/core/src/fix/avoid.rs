@@ -1,68 +1,19 @@
 //! Fixes that make the replacement unnecessary.
 
-use foldhash::HashMap;
-
-use super::{Fix, Fixer, Stage, lifecycle};
-use crate::hazard::Context;
+use super::{Fix, Fixer, Stage, hcl};
 use crate::hazard::cause::{Origin, keys_of};
-use crate::plan::{Action, Id, Resource};
-use crate::redact::{Spot, path_text};
+use crate::plan::trace::Input;
+use crate::plan::{Action, Id, Resource, address};
+use crate::redact::path_text;
 use crate::text::is_identifier;
-use crate::value::{Entry, Step, Value};
+use crate::value::{Step, Value};
 
 const MAX_PINS: usize = 8;
 /// A longer value is better restored from version control.
 const MAX_PIN_LENGTH: usize = 400;
 
-/// Deleted resources whose very object the plan creates again under another address.
-pub struct Moves(pub Vec<(Id, Id)>);
-
-impl Moves {
-    pub fn find(context: &Context) -> Self {
-        let resources = &context.estate.resources;
-        let words = &context.catalog.inference;
-        let with = |action| {
-            resources
-                .iter()
-                .enumerate()
-                .filter(move |(_, r): &(Id, &Resource)| r.action == action && r.managed && r.deposed.is_none())
-        };
-        let mut deleted = HashMap::<(usize, &str, &str), Vec<Id>>::default();
-        for (id, resource) in with(Action::Delete) {
-            words.each_identity(resource, |_, name| {
-                deleted.entry((resource.workspace, &resource.type_name, name)).or_default().push(id)
-            });
-        }
-        let mut moves = HashMap::<Id, Id>::default();
-        for (to, created) in with(Action::Create).filter(|_| !deleted.is_empty()) {
-            let mut candidates: Vec<Id> = Vec::new();
-            words.each_identity(created, |_, name| {
-                candidates
-                    .extend(deleted.get(&(created.workspace, &created.type_name, name)).into_iter().flatten().take(8))
-            });
-            // Its name, and whatever says where it lives or what it joins, must be the same.
-            let places = |name: &str| {
-                words.is_identity(name, &created.type_name)
-                    || words.stem(name) != name
-                    || words.containers.iter().any(|word| word == name)
-            };
-            let is_same = |from: Id| {
-                let agrees =
-                    |(name, new): &Entry| new.is_empty() || new == resources[from].before.get(name) || !places(name);
-                created.after().entries().iter().all(agrees) && context.graph.share_scopes(from, to)
-            };
-            let from = candidates.into_iter().find(|&from| !moves.contains_key(&from) && is_same(from));
-            moves.extend(from.map(|from| (from, to)));
-        }
-        let mut moves: Vec<(Id, Id)> = moves.into_iter().collect();
-        moves.sort_unstable();
-        Self(moves)
-    }
-
-    pub fn destination(&self, from: Id) -> Option<Id> {
-        self.0.binary_search_by_key(&from, |(from, _)| *from).ok().map(|at| self.0[at].1)
-    }
-}
+/// An attribute, and its old value as HCL.
+type Pin<'p> = (&'p [Step], String);
 
 /// The path up to the attribute that one line of HCL can set: blocks, then a name.
 fn settable(path: &[Step]) -> &[Step] {
@@ -71,108 +22,150 @@ fn settable(path: &[Step]) -> &[Step] {
     &path[..path.len().min(2 * blocks + 1)]
 }
 
-fn nest(path: &[Step], line: String) -> String {
-    let blocks = path[..path.len() - 1].iter().filter_map(Step::key);
-    blocks.rev().fold(line, |inner, block| format!("{block} {{\n  {}\n}}", inner.replace('\n', "\n  ")))
+fn value_at<'v, 'a>(object: &'v Value<'a>, path: &[Step]) -> &'v Value<'a> {
+    path.iter().fold(object, |value, step| match step {
+        Step::Key(key) => value.get(key),
+        Step::Index(index) => value.at(*index),
+    })
+}
+
+/// The pins from this depth of their paths on, with those of one block together.
+fn nested(object: &Value, pins: &[Pin], depth: usize) -> String {
+    let same_block = |(a, _): &Pin, (b, _): &Pin| a.len() > depth + 1 && a.get(..depth + 2) == b.get(..depth + 2);
+    let lines = pins.chunk_by(same_block).map(|pins| {
+        let (path, value) = &pins[0];
+        let name = path_text(&path[depth..=depth]);
+        let Some(Step::Index(index)) = path.get(depth + 1) else { return format!("{name} = {value}") };
+        let blocks = value_at(object, &path[..=depth]).items().len();
+        let which = if blocks > 1 { format!("# Block {} of {blocks}\n", index + 1) } else { String::new() };
+        which + &hcl::block(&name, &nested(object, pins, depth + 2))
+    });
+    lines.collect::<Vec<_>>().join("\n")
 }
 
 impl Fixer<'_, '_, '_> {
-    pub fn moved(&self, from: Id, to: Id) -> Fix {
-        let fix = Fix::new(
-            Stage::Avoid,
-            "Tell Terraform that it only moved",
-            "It goes in the root module. If an argument that forces replacement changed too, the new plan still replaces it.",
-        );
-        Fix {
-            hcl: Some(format!(
-                "moved {{\n  from = {}\n  to   = {}\n}}",
-                self.resource(from).address,
-                self.resource(to).address
-            )),
-            ..fix
-        }
-    }
-
     pub fn avoid_replacement(&self, id: Id, origins: &[Origin]) -> Vec<Fix> {
         let resource = self.resource(id);
         if resource.reason.as_deref() == Some("replace_because_tainted") {
-            let fix = Fix::new(
-                Stage::Avoid,
-                "Clear the taint",
-                "Only if the object is healthy: a failed create taints it too.",
-            );
-            return vec![self.command(fix, resource, "untaint", &[resource.address.to_string()])];
+            let catch = "Only if the object is healthy: a failed create taints it too. Plan again afterwards.";
+            let fix = Fix::new(Stage::Avoid, "Clear the taint", catch);
+            return vec![self.command(fix, resource, "untaint", &[hcl::reference(&resource.address)])];
         }
         // A resource that follows another's change must not be pinned to what that one was.
-        let follows_change = origins
-            .iter()
-            .any(|origin| matches!(origin, Origin::Resource(upstream) if self.resource(*upstream).managed));
-        let is_deferred = origins
-            .iter()
-            .find(|origin| matches!(origin, Origin::Resource(_)))
-            .is_some_and(|origin| matches!(origin, Origin::Resource(first) if !self.resource(*first).managed));
-        if (follows_change && !is_deferred) || resource.replace_paths.len() > MAX_PINS {
+        let upstream = self.changed_origins(origins).next().map(|id| self.resource(id));
+        if upstream.is_some_and(|upstream| upstream.managed) || resource.replace_paths.len() > MAX_PINS {
             return Vec::new();
         }
         let shown: Vec<Vec<Step>> =
             resource.replace_paths.iter().map(|path| self.redactor.path(resource, path)).collect();
         let mut paths: Vec<&[Step]> = shown.iter().map(|path| settable(path)).collect();
+        paths.sort_by_cached_key(|path| path_text(path));
         paths.dedup();
-        if paths.is_empty()
-            || !paths.iter().all(|path| path[0].key().is_some() && path.iter().filter_map(Step::key).all(is_identifier))
-        {
+        let is_writable = |path: &&[Step]| {
+            path.last().and_then(Step::key).is_some() && path.iter().filter_map(Step::key).all(is_identifier)
+        };
+        let (_, after) = self.redactor.sides(resource);
+        let is_unknown = |path: &&[Step]| path.iter().fold(after, |spot, step| spot.step(step)).has_unknown();
+        // Only a data source that is read late makes a value unknown without meaning to change it.
+        if paths.is_empty() || !paths.iter().all(is_writable) || (upstream.is_none() && paths.iter().any(is_unknown)) {
             return Vec::new();
         }
-        let (before, after) = self.redactor.sides(resource);
-        let old = |path: &[Step]| self.literal(path.iter().fold(before, |spot, step| spot.step(step)));
-        let is_unknown = paths.iter().any(|path| path.iter().fold(after, |spot, step| spot.step(step)).has_unknown());
-        match paths.iter().map(|path| Some((*path, old(path)?))).collect::<Option<Vec<_>>>() {
-            _ if is_unknown && !is_deferred => Vec::new(),
-            Some(pins) => self.pins(resource, &pins),
-            None => {
-                let names = paths.iter().map(|path| path_text(&path[..1])).collect::<std::collections::BTreeSet<_>>();
-                let fix = Fix::new(
-                    Stage::Avoid,
-                    "Put the old value back, or ignore the change",
-                    "Later edits to it are ignored too.",
-                );
-                vec![self.edit(
-                    fix,
-                    resource,
-                    lifecycle(&format!("ignore_changes = [{}]", Vec::from_iter(names).join(", "))),
-                )]
+        match paths.iter().map(|path| Some((*path, self.old_value(resource, path)?))).collect::<Option<Vec<_>>>() {
+            None => vec![self.ignore_forcing(resource, &paths, "")],
+            Some(_) if !self.suits_siblings(resource, &paths) => {
+                let why = "A constant would change the block's other instances too, so set it where this one gets it.";
+                vec![self.ignore_forcing(resource, &paths, why)]
             }
+            Some(pins) => self.pins(resource, &pins),
         }
     }
 
-    /// The value as HCL, unless it is hidden, long, or blocks, whose computed parts cannot be written.
-    fn literal(&self, spot: Spot) -> Option<String> {
+    /// For a change that no edit of its own values avoids: keep a deleted object, or stop the first cause.
+    pub(super) fn avoid_otherwise(&self, id: Id) -> Vec<Fix> {
+        let resource = self.resource(id);
+        if resource.action == Action::Delete {
+            return Vec::from_iter(self.forget(resource));
+        }
+        let origins = if resource.action.replaces() { self.context.origins(id) } else { Vec::new() };
+        let Some(cause) = self.changed_origins(&origins).filter(|&id| self.resource(id).action.replaces()).last()
+        else {
+            return Vec::new();
+        };
+        let prefix = format!("This replacement follows that of `{}`.", self.resource(cause).address);
+        let fixes = self.avoid_replacement(cause, &self.context.origins(cause)).into_iter();
+        fixes.map(|fix| Fix { catch: format!("{prefix} {}", fix.catch), ..fix }).collect()
+    }
+
+    fn changed_origins(&self, origins: &[Origin]) -> impl Iterator<Item = Id> {
+        origins.iter().filter_map(|origin| if let Origin::Resource(id) = origin { Some(*id) } else { None })
+    }
+
+    /// The value as HCL, unless it is hidden, long, or a matter of whole blocks, which no line sets or takes away.
+    fn old_value(&self, resource: &Resource, path: &[Step]) -> Option<String> {
+        let is_blocks = |object| value_at(object, path).items().iter().any(|item| matches!(item, Value::Map(_)));
+        let has_block = |object| !value_at(object, &path[..path.len() - 1]).is_null();
+        if ![&resource.before, resource.after()].into_iter().all(|object| has_block(object) && !is_blocks(object)) {
+            return None;
+        }
+        let spot = path.iter().fold(self.redactor.sides(resource).0, |spot, step| spot.step(step));
         if spot.value.is_empty() {
             return Some("null".to_owned());
         }
-        let is_blocks = spot.value.items().iter().any(|item| matches!(item, Value::Map(_)));
         let text = self.redactor.value(spot, MAX_PIN_LENGTH + 1);
-        (!is_blocks && !self.redactor.hides_part_of(spot) && text.chars().count() <= MAX_PIN_LENGTH).then_some(text)
+        (!self.redactor.hides_part_of(spot) && text.chars().count() <= MAX_PIN_LENGTH).then_some(text)
     }
 
-    fn pins(&self, resource: &Resource, pins: &[(&[Step], String)]) -> Vec<Fix> {
-        let line =
-            |(path, value): &(&[Step], String)| nest(path, format!("{} = {value}", path_text(&path[path.len() - 1..])));
-        let pin =
-            Fix::new(Stage::Avoid, "Keep the value that it has now", "You give up the new value, if you meant it.");
-        let mut fixes = vec![self.edit(pin, resource, pins.iter().map(line).collect::<Vec<_>>().join("\n"))];
-        let Some((module, _)) = self.context.estate.config_of(resource).foreign_call(resource) else { return fixes };
-        let input = |(path, value): &(&[Step], String)| {
-            let trace = self.context.estate.trace(resource, &keys_of(path));
-            let mut inputs = trace.inputs.iter().filter(|input| input.module == module && is_identifier(&input.name));
-            inputs.next().filter(|_| inputs.next().is_none()).map(|input| format!("{} = {value}", input.name))
+    fn suits_siblings(&self, resource: &Resource, paths: &[&[Step]]) -> bool {
+        let agrees = |other: &&Resource| {
+            paths.iter().all(|path| value_at(other.object(), path) == value_at(&resource.before, path))
         };
-        if let Some(lines) = pins.iter().map(input).collect::<Option<Vec<_>>>() {
-            let catch =
-                "The module may build the value from its input, so check that the new plan no longer replaces it.";
-            let fix = Fix::new(Stage::Avoid, "Give the module the value that it has now", catch);
-            fixes.insert(0, Fix { place: vec![module], hcl: Some(lines.join("\n")), ..fix });
+        self.siblings(resource).is_some_and(|siblings| siblings.iter().all(agrees))
+    }
+
+    fn ignore_forcing(&self, resource: &Resource, paths: &[&[Step]], why: &str) -> Fix {
+        let names = paths.iter().map(|path| path_text(path)).collect::<Vec<_>>().join(", ");
+        let fix = Fix::new(Stage::Avoid, "Put the old value back, or ignore the change", why)
+            .warn("If you ignore it, later edits to it have no effect either.");
+        self.edit(fix, resource, hcl::lifecycle(&format!("ignore_changes = [{names}]")))
+    }
+
+    /// A module's input comes first: its code may be another's, or serve other calls.
+    fn pins(&self, resource: &Resource, pins: &[Pin]) -> Vec<Fix> {
+        let catch = "You give up the new value, if you meant it. Take back any argument that came with it too.";
+        let fix = Fix::new(Stage::Avoid, "Keep the value that it has now", catch);
+        let in_block = self.edit(fix, resource, nested(&resource.before, pins, 0));
+        let inputs: Option<Vec<_>> = pins.iter().map(|(path, _)| self.input_behind(resource, path)).collect();
+        let Some(inputs) = inputs.filter(|inputs| inputs.iter().all(|(input, _)| input.module == inputs[0].0.module))
+        else {
+            return vec![in_block];
+        };
+        let mut lines: Vec<String> =
+            inputs.iter().zip(pins).map(|((input, _), (_, value))| format!("{} = {value}", input.name)).collect();
+        lines.dedup();
+        let in_call = Fix::new(Stage::Avoid, "Give the module the value that it has now", catch)
+            .at(&inputs[0].0.module, lines.join("\n"));
+        if inputs.iter().all(|(_, is_passed_on)| *is_passed_on) {
+            return vec![in_call];
         }
-        fixes
+        vec![in_call.warn("The module may build the value from its input, so check the new plan."), in_block]
+    }
+
+    /// The outermost module input that alone sets the attribute, and whether the plan shows that it arrives unchanged.
+    fn input_behind(&self, resource: &Resource, path: &[Step]) -> Option<(Input, bool)> {
+        let trace = self.context.estate.trace(resource, &keys_of(path));
+        let inputs: Vec<&Input> = trace.inputs.iter().filter(|input| !input.module.is_empty()).collect();
+        let is_chain = inputs.windows(2).all(|pair| pair[1].module.len() < pair[0].module.len());
+        let input = *inputs.last().filter(|input| is_chain && is_identifier(&input.name))?;
+        let config = self.context.estate.config_of(resource);
+        let is_owned = config.foreign_call(resource).is_none_or(|(foreign, _)| input.module.len() <= foreign.len());
+        let calls: Vec<&str> = address::calls(&input.module).map(|call| call.name).collect();
+        let (name, outer) = calls.split_last().filter(|_| is_owned)?;
+        let call = config.module(outer.iter().copied()).get("module_calls").get(name);
+        let default = || call.get("module").get("variables").get(&input.name).entry("default");
+        let given = call.get("expressions").entry(&input.name).map_or_else(default, |set| set.entry("constant_value"));
+        match given {
+            Some(given) => (given == value_at(resource.after(), path)).then(|| (input.clone(), true)),
+            None => Some((input.clone(), false)),
+        }
     }
 }

@@ -1,20 +1,29 @@
 //! What to do about a finding, ready to copy. Only fixes that work in the situation at hand are offered.
 
 mod avoid;
+mod bind;
+mod hcl;
+mod instances;
+mod moves;
 mod recreate;
+mod relay;
 mod shell;
 mod unblock;
 mod unstrip;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use avoid::Moves;
+pub(crate) use moves::Moves;
 pub(crate) use unblock::Dependants;
 
-use crate::catalog::Kind;
+use crate::catalog::{Confidence, Kind};
 use crate::hazard::{Context, Harm};
 use crate::plan::{Id, Resource};
 use crate::redact::Redactor;
+use crate::version::Range;
+
+/// More fixes of one form than this are not copied one by one.
+const MAX_EDITS: usize = 12;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -59,10 +68,23 @@ impl Fix {
         let (title, catch) = (title.into(), catch.into());
         Self { stage, title, place: Vec::new(), hcl: None, shell: None, powershell: None, catch, module_source: None }
     }
+
+    fn at(self, place: impl Into<String>, hcl: String) -> Self {
+        Self { place: vec![place.into()], hcl: Some(hcl), ..self }
+    }
+
+    /// Adds a sentence to the catch.
+    fn warn(mut self, sentence: &str) -> Self {
+        if !sentence.is_empty() {
+            self.catch = format!("{} {sentence}", self.catch).trim_start().to_owned();
+        }
+        self
+    }
 }
 
-fn lifecycle(argument: &str) -> String {
-    format!("lifecycle {{\n  {argument}\n}}")
+/// No fix destroys something on a guess.
+fn is_guess(harms: &[&Harm]) -> bool {
+    harms.iter().all(|harm| harm.confidence == Confidence::Possible)
 }
 
 pub(crate) struct Fixer<'f, 'c, 'a> {
@@ -78,9 +100,9 @@ impl<'c, 'a> Fixer<'_, 'c, 'a> {
     /// The fixes for one change's harms of one kind, after those in `avoid`.
     pub fn for_harms(&self, harms: &[&Harm], avoid: &[Fix]) -> Vec<Fix> {
         let Some(first) = harms.first() else { return Vec::new() };
-        let mut fixes = avoid.to_vec();
+        let mut fixes = if avoid.is_empty() { self.avoid_otherwise(first.parent) } else { avoid.to_vec() };
         fixes.extend(match first.kind {
-            Kind::Orphaned => self.recreate(first.parent, harms),
+            Kind::Orphaned => self.recreate(first.parent, harms, !avoid.is_empty()),
             Kind::Stripped => self.unstrip(first.parent, harms),
             Kind::Blocked => self.unblock(first.parent, harms),
         });
@@ -90,17 +112,31 @@ impl<'c, 'a> Fixer<'_, 'c, 'a> {
     }
 
     /// The fix as an edit of this resource's block.
-    fn edit(&self, mut fix: Fix, resource: &Resource, hcl: String) -> Fix {
-        fix.place = vec![resource.block()];
-        fix.hcl = Some(hcl);
-        if let Some((module, call)) = self.context.estate.config_of(resource).foreign_call(resource) {
-            let source = self.module_source(call.get("source").as_str().unwrap_or_default());
-            fix.catch += &format!(
-                " This code is in `{module}`, which comes from `{source}`: it takes a change there, or a fork."
-            );
-            fix.module_source = Some(source);
+    fn edit(&self, fix: Fix, resource: &Resource, hcl: String) -> Fix {
+        self.in_code_of(resource, fix.at(resource.block(), hcl))
+    }
+
+    /// Says so if the resource lies in a module whose code the caller does not own.
+    fn in_code_of(&self, resource: &Resource, fix: Fix) -> Fix {
+        let call = self.context.estate.config_of(resource).foreign_call(resource);
+        let Some((module, call)) = call.filter(|_| fix.module_source.is_none()) else { return fix };
+        let source = self.module_source(call.get("source").as_str().unwrap_or_default());
+        let fix = fix.warn(&format!(
+            "This code is in `{module}`, which comes from `{source}`: it takes a change there, or a fork."
+        ));
+        Fix { module_source: Some(source), ..fix }
+    }
+
+    /// Says so if the plan was made by a release from before the feature that the fix uses.
+    fn since(&self, version: &str, fix: Fix, resource: &Resource) -> Fix {
+        let workspace = self.context.estate.workspace_of(resource);
+        let used = workspace.tool_version.as_deref().and_then(Range::parse);
+        let too_old = Range::parse(&format!("<{version}"));
+        if !used.zip(too_old).is_some_and(|(used, too_old)| too_old.covers(used)) {
+            return fix;
         }
-        fix
+        let tool = if workspace.is_opentofu { "OpenTofu" } else { "Terraform" };
+        fix.warn(&format!("It needs {tool} {version}, and this plan is from an older release."))
     }
 
     /// A git or https source may carry a login, or a key in its query.

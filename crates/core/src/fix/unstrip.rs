@@ -2,58 +2,83 @@
 
 use std::collections::BTreeSet;
 
-use super::{Fix, Fixer, Stage, lifecycle};
+use super::{Fix, Fixer, Stage, hcl, is_guess};
 use crate::catalog::rule::{Event, Inline};
 use crate::hazard::Harm;
-use crate::plan::{Action, Id};
+use crate::plan::{Id, Resource};
 use crate::redact::path_text;
 use crate::text::{is_identifier, list};
 use crate::value::{Step, Value};
+use crate::version::Version;
 
 impl Fixer<'_, '_, '_> {
     pub(super) fn unstrip(&self, parent: Id, harms: &[&Harm]) -> Vec<Fix> {
         let resource = self.resource(parent);
-        let direct = || harms.iter().filter(|harm| harm.holder == parent);
-        let mut fixes = Vec::new();
-        if let Some(fixed_in) = direct().filter_map(|harm| self.context.rule_of(harm)?.versions()?.end()).max() {
-            let catch =
-                "Run `init -upgrade` and plan again before this apply. Read the provider's changelog on the way.";
-            let fix =
-                Fix::new(Stage::Avoid, format!("Upgrade {} to {fixed_in}, which fixes it", resource.prefix()), catch);
-            let place = vec![format!("required_providers.{}", resource.prefix())];
-            fixes.push(Fix { place, hcl: Some(format!("version = \">= {fixed_in}\"")), ..fix });
+        let direct: Vec<&Harm> = harms.iter().copied().filter(|harm| harm.holder == parent).collect();
+        let fixed_in = direct.iter().filter_map(|harm| self.context.rule_of(harm)?.versions()?.end()).max();
+        let mut fixes = Vec::from_iter(fixed_in.map(|version| self.upgrade(resource, version)));
+        let updates = || direct.iter().filter(|harm| harm.event == Event::Update);
+        fixes.extend(self.ignore_changes(parent, updates().flat_map(|harm| self.ignorable(harm)).collect()));
+        fixes.extend(self.one_place(resource, &direct));
+        // With no argument to ignore, all that helps is to write the children again after the update.
+        if fixes.is_empty() && updates().next().is_some() && !is_guess(harms) {
+            fixes.extend(self.rewrite_after_update(harms));
         }
-        let ignored: BTreeSet<String> =
-            direct().filter(|harm| harm.event == Event::Update).flat_map(|harm| self.ignorable(harm)).collect();
-        fixes.extend(self.ignore_changes(parent, ignored));
-        let arguments: BTreeSet<String> =
-            direct().filter_map(|harm| Some(format!("`{}`", self.redactor.key(harm.argument.first()?)))).collect();
-        if !arguments.is_empty() {
-            let arguments = list(&Vec::from_iter(arguments));
-            let title =
-                format!("Manage the entries in one place: all in {arguments}, or all as resources of their own");
-            let catch = "To keep only the argument, list the children's entries in it and drop the children with `removed` blocks \
-                         that set `destroy = false`.";
-            fixes.push(Fix::new(Stage::ForGood, title, catch));
-        }
-        let mut repairs = self.apply_again(resource, harms);
-        for repair in repairs
-            .iter_mut()
-            .filter(|_| resource.action == Action::Update || harms.iter().any(|harm| !harm.argument.is_empty()))
-        {
-            repair.title = format!("If it is applied as it is: {}", repair.title.replace("Straight", "straight"));
-            repair.catch += " A later apply can strip them again.";
-        }
-        fixes.extend(repairs);
+        let again = self.apply_again(resource, harms).into_iter();
+        fixes.extend(again.map(|fix| fix.warn("A later apply can strip them again.")));
         fixes
+    }
+
+    fn upgrade(&self, resource: &Resource, fixed_in: Version) -> Fix {
+        let version = fixed_in.to_string();
+        // An open range would take the newest major version, with its breaking changes.
+        let constraint = match version.strip_suffix(".0") {
+            Some(minor) => format!("~> {minor}"),
+            None => format!("~> {version}"),
+        };
+        let provider = resource.prefix();
+        let catch = "Plan again after the upgrade, and read the provider's changelog on the way.";
+        let fix = Fix::new(Stage::Avoid, format!("Upgrade {provider} to {version}, which fixes it"), catch)
+            .at(format!("required_providers.{provider}"), format!("version = \"{constraint}\""));
+        self.command(fix, resource, "init -upgrade", &[])
+    }
+
+    fn one_place(&self, resource: &Resource, harms: &[&Harm]) -> Option<Fix> {
+        let paths: BTreeSet<&Vec<String>> =
+            harms.iter().map(|harm| &harm.argument).filter(|path| !path.is_empty()).collect();
+        let name = |path: &&Vec<String>| path.iter().map(|key| self.redactor.key(key)).collect::<Vec<_>>().join(".");
+        let arguments = list(&paths.iter().map(|path| format!("`{}`", name(path))).collect::<Vec<_>>());
+        let inputs = &self.context.estate.trace(resource, paths.first()?).inputs;
+        let title = format!("Manage it in one place: all in {arguments}, or all as resources of their own");
+        let catch = "To keep only the parent's, add the children's values there, and drop the children with `removed` \
+                     blocks that set `destroy = false`.";
+        let mut fix = Fix::new(Stage::ForGood, title, catch);
+        if let Some(input) = inputs.iter().rfind(|input| !input.module.is_empty()) {
+            fix = fix.warn(&format!(
+                "It is set by the input `{}` of `{}`.",
+                self.redactor.key(&input.name),
+                input.module
+            ));
+        }
+        if harms.iter().any(|harm| self.context.rule_of(harm).is_some_and(|rule| rule.resets)) {
+            fix = fix.warn(
+                "To keep only the children, ignore the argument: the provider empties it even when it is not set.",
+            );
+        }
+        Some(fix)
+    }
+
+    fn rewrite_after_update(&self, harms: &[&Harm]) -> Vec<Fix> {
+        let near: Vec<&Harm> = harms.iter().copied().filter(|harm| self.can_recreate(harm)).collect();
+        self.bind(&near, "It is missing while the apply runs.")
     }
 
     pub fn ignore_changes(&self, parent: Id, paths: BTreeSet<String>) -> Option<Fix> {
         let catch =
             "It saves the children, in this apply too, but your own edits to what is ignored no longer take effect.";
         let fix = Fix::new(Stage::Avoid, "Leave the children's entries alone", catch);
-        let hcl = lifecycle(&format!("ignore_changes = [{}]", Vec::from_iter(paths.iter().cloned()).join(", ")));
-        (!paths.is_empty()).then(|| self.edit(fix, self.resource(parent), hcl))
+        let text = hcl::lifecycle(&format!("ignore_changes = [{}]", Vec::from_iter(paths.iter().cloned()).join(", ")));
+        (!paths.is_empty()).then(|| self.edit(fix, self.resource(parent), text))
     }
 
     /// What `ignore_changes` must list: the child's keys where the argument is a map, or else all of it.

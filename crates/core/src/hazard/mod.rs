@@ -114,7 +114,6 @@ impl<'c, 'a> Context<'c, 'a> {
     }
 
     /// What replacing just these would harm. The work grows with their families, not with the plan.
-    #[allow(dead_code)]
     pub fn harms_if_replaced(&self, ids: &[Id]) -> Vec<Harm> {
         let mut walk = Walk::new(self);
         ids.iter().for_each(|&id| walk.announce(id));

@@ -3,6 +3,7 @@
 
 mod cause;
 mod diff;
+mod fixes;
 mod input_folders;
 mod input_forms;
 mod input_limits;

@@ -1,0 +1,138 @@
+//! Edits that make Terraform replace a child whenever it replaces the parent.
+
+use std::collections::BTreeMap;
+
+use super::instances::Instance;
+use super::{Fix, Fixer, MAX_EDITS, Stage, hcl};
+use crate::catalog::rule::Event;
+use crate::hazard::Harm;
+use crate::plan::{Id, Resource};
+use crate::text::count;
+
+/// Only a value that a replacement makes unknown lets Terraform see it.
+pub fn id_changes(resource: &Resource) -> bool {
+    resource.before.entry("id").is_some()
+        && (!resource.action.replaces() || resource.before.get("id") != resource.after().get("id"))
+}
+
+pub fn triggered_by(reference: &str) -> String {
+    hcl::lifecycle(&format!("replace_triggered_by = [{reference}]"))
+}
+
+impl Fixer<'_, '_, '_> {
+    /// One edit for each block of children. Like edits are merged.
+    pub(super) fn bind(&self, harms: &[&Harm], catch: &str) -> Vec<Fix> {
+        let mut blocks = BTreeMap::<(String, String), Vec<&Harm>>::new();
+        for harm in harms {
+            let pair = (self.resource(harm.child).block(), self.resource(harm.holder).block());
+            blocks.entry(pair).or_default().push(harm);
+        }
+        let mut fixes: Vec<Fix> = Vec::new();
+        for fix in blocks.values().filter_map(|harms| self.binding(harms, catch)) {
+            let is_full = fixes.len() == MAX_EDITS;
+            match fixes.iter_mut().find(|known| (&known.hcl, &known.catch) == (&fix.hcl, &fix.catch)) {
+                Some(known) if known.place.last() != fix.place.last() => known.place.extend(fix.place),
+                None if !is_full => fixes.push(fix),
+                _ => {}
+            }
+        }
+        fixes
+    }
+
+    /// The edit for instances of one block.
+    fn binding(&self, harms: &[&Harm], catch: &str) -> Option<Fix> {
+        let harm = *harms.first()?;
+        let child = self.resource(harm.child);
+        // A parent that refers to its child cannot also come before it.
+        if self.context.estate.refers_to(self.resource(harm.parent), child) {
+            return None;
+        }
+        // `replace_triggered_by` sees only its own module.
+        let mut chain = std::iter::once(harm.parent).chain(harm.via.iter().copied());
+        let fix = match chain.find(|&id| self.resource(id).module() == child.module()) {
+            Some(anchor) => self.trigger(anchor, harms),
+            None if harm.event == Event::Update => None,
+            None => self.link_by_id(harm).or_else(|| self.relay(harms)),
+        }?;
+        let is_left_out = harms.iter().any(|harm| self.is_left_out(self.resource(harm.child)));
+        Some(fix.warn(if is_left_out { "Plan without `-target`, or it has no effect." } else { "" }).warn(catch))
+    }
+
+    fn trigger(&self, anchor: Id, harms: &[&Harm]) -> Option<Fix> {
+        let harm = *harms.first()?;
+        let (parent, child) = (self.resource(anchor), self.resource(harm.child));
+        let is_paired = harms.iter().all(|harm| self.resource(harm.child).key() == parent.key())
+            && self.keys_pair_up(child.workspace, Instance::of(parent), Instance::of(child));
+        let bystanders = if is_paired { 0 } else { self.bystanders(Instance::of(child), harms) };
+        if let Some(by_id) = (bystanders > 0).then(|| self.link_by_id(harm)).flatten() {
+            return Some(by_id);
+        }
+        let reference = if is_paired {
+            hcl::reference(parent.local_block()) + Instance::of(parent).own_key()
+        } else {
+            hcl::reference(parent.local_address())
+        };
+        let (title, attribute, limit) = match harm.event {
+            Event::Update => ("Replace it whenever the parent changes", "", ""),
+            _ if id_changes(parent) => ("Replace it whenever the parent is replaced", ".id", ""),
+            _ => ("Replace it whenever the parent changes", "", "It also fires when the parent is only updated."),
+        };
+        let fix = self.spare(bystanders, harm, Fix::new(Stage::ForGood, title, limit))?;
+        Some(self.since("1.2", self.edit(fix, child, triggered_by(&(reference + attribute))), child))
+    }
+
+    /// How many instances of the children's block, or of the module call that holds them, are unharmed.
+    pub(super) fn bystanders(&self, user: Instance, harms: &[&Harm]) -> usize {
+        let Some(child) = harms.first().map(|harm| self.resource(harm.child)) else { return 0 };
+        let instances = if user.module == child.module() {
+            self.context.estate.starting_with(child.workspace, &user.with("[")).len()
+        } else {
+            self.siblings(child).map_or(usize::MAX, |siblings| siblings.len() + 1)
+        };
+        instances.saturating_sub(harms.len())
+    }
+
+    /// A trigger that replaces unharmed instances says so, and is not offered if they hold data.
+    pub(super) fn spare(&self, bystanders: usize, harm: &Harm, fix: Fix) -> Option<Fix> {
+        let holds_data = self.context.types.facts(harm.child, self.context.catalog).any(|facts| facts.holds.is_some());
+        let others = match bystanders {
+            0 => return Some(fix),
+            _ if holds_data => return None,
+            usize::MAX => "other instances".to_owned(),
+            known => count(known, "other instance"),
+        };
+        Some(fix.warn(&format!("It watches this one parent, and also replaces the block's {others}.")))
+    }
+
+    /// Where the child's argument holds what is also the parent's `id`, reading it from there is all it takes.
+    fn link_by_id(&self, harm: &Harm) -> Option<Fix> {
+        let (holder, child) = (self.resource(harm.holder), self.resource(harm.child));
+        let id = holder.before.get("id").as_str().filter(|_| id_changes(holder) && harm.event != Event::Update)?;
+        let edge = self.context.graph.between(harm.holder, harm.child)?;
+        let paths = self.context.linking_paths(edge, harm.rule);
+        let takes_id = |path: &&Vec<String>| path.len() == 1 && child.before.get(&path[0]).as_str() == Some(id);
+        let path = paths.iter().find(takes_id).filter(|_| self.context.link_replaces_child(edge))?;
+        let catch = format!(
+            "Write it where the name is read now: in the argument, output, local or module call that feeds `{}`. \
+             The value is the same.",
+            self.redactor.key(&path[0])
+        );
+        let fix = Fix::new(Stage::ForGood, "Link by the parent's `id`, not by its name", catch);
+        let with_key = |fix: Fix, source: Instance| {
+            fix.warn(if source.key.is_empty() { "" } else { "If the key is an expression now, keep that." })
+        };
+        Some(match self.export(holder, child).filter(|export| export.new_outputs.is_empty()) {
+            Some(export) if holder.module() != export.source.module => {
+                let text = export.expression(&hcl::index(export.source.key));
+                with_key(fix, export.source).at(hcl::module_place(export.source.module), text)
+            }
+            _ => {
+                let text = hcl::reference(holder.local_address()) + ".id";
+                self.in_code_of(
+                    holder,
+                    with_key(fix, Instance::of(holder)).at(hcl::module_place(holder.module()), text),
+                )
+            }
+        })
+    }
+}
