@@ -157,8 +157,11 @@ impl<'a> Analysis<'a> {
         let block = plan::address::block(plan::address::split_module(&address).1);
         let near: Vec<String> =
             estate.resources.iter().filter(|r| r.local_block() == block).map(|r| format!("`{}`", r.address)).collect();
-        let hint =
-            if near.is_empty() { String::new() } else { format!(" There is {}.", short_list(near.into_iter(), 3)) };
+        let hint = if near.is_empty() {
+            String::new()
+        } else {
+            format!(" There {} {}.", if near.len() == 1 { "is" } else { "are" }, short_list(near.into_iter(), 3))
+        };
         Err(WhatIfError::NotFound { address, hint })
     }
 

@@ -129,7 +129,7 @@ impl Condition {
             Condition::Uncovers(ranges, addresses) => {
                 format!("`{ranges}` no longer contains the child's `{addresses}`")
             }
-            Condition::Version(range) => format!("the provider is {range}"),
+            Condition::Version(range) => format!("the provider's version is {range}"),
             Condition::Updates(types) => format!("the plan also changes a linked {}", types.written().join(" or ")),
         }
     }

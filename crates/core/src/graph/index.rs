@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use super::place::{Home, Places, ScopeSet, Scopes};
-use crate::plan::{Estate, Id};
+use crate::plan::{Estate, Id, Resource, address};
 
 /// Up to this many parents of one name are compared one by one; more are indexed by scope.
 const FEW: usize = 8;
@@ -13,12 +13,25 @@ const MAX_TWINS: usize = 16;
 
 pub type Ids = SmallVec<[Id; 2]>;
 
+/// A module instance, with or without the key of a resource in it.
+type Family = (usize, String, String);
+
+/// Narrowest first. The instance is the innermost one that has a key, or else the outermost call.
+fn families(resource: &Resource) -> [Family; 2] {
+    let module = resource.module();
+    let outermost = || address::calls(module).next().map_or("", |call| call.name);
+    let instance = module.rfind(']').map_or_else(outermost, |end| &module[..=end]);
+    [resource.key(), ""].map(|key| (resource.workspace, instance.to_owned(), key.to_owned()))
+}
+
 #[derive(Default)]
 struct Crowd {
     /// Which scopes its parents have.
     shapes: Vec<ScopeSet>,
     /// Each parent stands under every subset of its scopes, since a child may lack any; with its home and without.
     by_place: HashMap<(ScopeSet, Scopes, Option<Home>), Ids>,
+    /// Where no scope tells them apart, the twin that a child means is in its own module instance, or has its key.
+    by_family: HashMap<Family, Ids>,
 }
 
 #[derive(Default)]
@@ -55,24 +68,39 @@ impl Index {
             }
             bucket.parents.sort_by_key(|&id| (estate.resources[id].action, id));
             if bucket.parents.len() > FEW {
-                bucket.crowd = Some(Box::new(Crowd::new(&bucket.parents, places)));
+                bucket.crowd = Some(Box::new(Crowd::new(&bucket.parents, estate, places)));
             }
         }
     }
 
     /// The parents under this key whose `scopes` agree with the child's: in its home, or else in the others.
-    pub fn find(&self, key: &str, child: Id, scopes: impl FnOnce() -> ScopeSet, at_home: bool, places: &Places) -> Ids {
+    pub fn find(
+        &self,
+        key: &str,
+        child: Id,
+        scopes: impl FnOnce() -> ScopeSet,
+        at_home: bool,
+        estate: &Estate,
+        places: &Places,
+    ) -> Ids {
         let Some(bucket) = self.0.get(key) else { return Ids::new() };
         let (place, scopes) = (places.of(child), scopes());
+        let agrees = |parent: &Id| places.of(*parent).agrees_with(place, scopes);
         let mut found = match &bucket.crowd {
-            None => {
-                bucket.parents.iter().copied().filter(|&parent| places.of(parent).agrees_with(place, scopes)).collect()
-            }
+            None => bucket.parents.iter().copied().filter(agrees).collect(),
             Some(crowd) => {
                 let under = |&shape: &ScopeSet| {
                     crowd.by_place.get(&(shape, place.within(shape & scopes), at_home.then_some(place.home)))
                 };
-                crowd.shapes.iter().filter_map(under).flatten().copied().collect::<Ids>()
+                let mut found: Ids = crowd.shapes.iter().filter_map(under).flatten().copied().collect();
+                if found.len() >= MAX_TWINS {
+                    let near =
+                        families(&estate.resources[child]).into_iter().find_map(|family| crowd.by_family.get(&family));
+                    let more: Ids =
+                        near.into_iter().flatten().copied().filter(|id| agrees(id) && !found.contains(id)).collect();
+                    found.extend(more);
+                }
+                found
             }
         };
         found.retain(|parent| *parent != child && (places.of(*parent).home == place.home) == at_home);
@@ -81,9 +109,13 @@ impl Index {
 }
 
 impl Crowd {
-    fn new(parents: &[Id], places: &Places) -> Self {
+    fn new(parents: &[Id], estate: &Estate, places: &Places) -> Self {
         let mut crowd = Self::default();
         for &parent in parents {
+            for family in families(&estate.resources[parent]).into_iter().filter(|_| parents.len() > MAX_TWINS) {
+                let twins = crowd.by_family.entry(family).or_default();
+                twins.extend((twins.len() < MAX_TWINS).then_some(parent));
+            }
             let place = places.of(parent);
             let shape = place.scope_set();
             if !crowd.shapes.contains(&shape) {

@@ -61,9 +61,9 @@ impl<'c> Builder<'c, '_> {
             let refers = || estate.trace(resource, &[]).targets.iter().any(|target| blocks.contains(&target.block));
             let is_deep = hides_references || if resource.depends_on.is_null() { refers() } else { depends() };
             words.each_leaf(resource, is_deep, &mut |leaf| {
-                self.infer_from(&mut search, child, &leaf, leaf.text);
-                if is_deep && self.may_be_built(resource, &leaf) {
-                    pieces(leaf.text).into_iter().for_each(|piece| self.infer_from(&mut search, child, &leaf, piece));
+                self.infer_from(&mut search, child, leaf, leaf.text);
+                if is_deep && self.may_be_built(resource, leaf) {
+                    pieces(leaf.text).into_iter().for_each(|piece| self.infer_from(&mut search, child, leaf, piece));
                 }
             });
         }

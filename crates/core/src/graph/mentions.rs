@@ -1,11 +1,11 @@
 //! Where a resource's values might name another resource.
 
 use foldhash::HashSet;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::naming::name_in;
 use crate::catalog::entries::InferenceWords;
-use crate::plan::{Estate, Resource, address};
+use crate::plan::{Action, Estate, Resource, address};
 use crate::value::Value;
 
 /// Blocks nest deeper, but links are not found there.
@@ -22,43 +22,49 @@ pub struct Leaf<'r> {
     pub text: &'r str,
     /// It stands in a list or a block.
     pub listed: bool,
+    /// The plan gives its top-level attribute another value that it already knows.
+    pub is_edited: bool,
 }
 
 impl InferenceWords {
     /// Calls `found` with each value that could be a link; with `is_deep`, also with those in blocks.
-    pub(super) fn each_leaf<'r>(&self, resource: &'r Resource, is_deep: bool, found: &mut dyn FnMut(Leaf<'r>)) {
+    pub(super) fn each_leaf<'r>(&self, resource: &'r Resource, is_deep: bool, found: &mut dyn FnMut(&Leaf<'r>)) {
         let depth = if is_deep { MAX_DEPTH } else { 1 };
-        self.descend(resource.object(), &mut Steps::new(), false, depth, found);
+        for (name, value) in resource.object().entries().iter().filter(|(name, _)| name != "id") {
+            if !value.is_empty() && !self.is_opaque(name, value) {
+                let is_edited = resource.action == Action::Update
+                    && value != resource.after().get(name)
+                    && !resource.unknown.get(name).marks_any();
+                self.descend(
+                    value,
+                    &mut Leaf { path: smallvec![name.as_ref()], text: "", listed: false, is_edited },
+                    depth,
+                    found,
+                );
+            }
+        }
     }
 
-    fn descend<'r>(
-        &self,
-        value: &'r Value,
-        path: &mut Steps<'r>,
-        in_list: bool,
-        depth: usize,
-        found: &mut dyn FnMut(Leaf<'r>),
-    ) {
+    fn descend<'r>(&self, value: &'r Value, leaf: &mut Leaf<'r>, depth: usize, found: &mut dyn FnMut(&Leaf<'r>)) {
+        leaf.listed |= matches!(value, Value::List(_) | Value::Map(_));
         match value {
-            Value::List(items) => items.iter().for_each(|item| self.descend(item, path, true, depth, found)),
-            Value::Map(entries) if path.len() < depth => {
-                let is_top = path.is_empty();
+            Value::List(items) => items.iter().for_each(|item| self.descend(item, leaf, depth, found)),
+            Value::Map(entries) if leaf.path.len() < depth => {
                 for (name, inner) in
-                    entries.iter().filter(|(name, inner)| !(inner.is_empty() || (is_top && name == "id")))
+                    entries.iter().filter(|(name, inner)| !inner.is_empty() && !self.is_opaque(name, inner))
                 {
-                    if !self.is_opaque(name, inner) {
-                        path.push(name);
-                        self.descend(inner, path, in_list, depth, found);
-                        path.pop();
-                    }
+                    leaf.path.push(name);
+                    self.descend(inner, leaf, depth, found);
+                    leaf.path.pop();
                 }
             }
             _ => {
-                let is_id = || path.last().is_some_and(|name| self.stem(name) != *name);
+                let is_id = || leaf.path.last().is_some_and(|name| self.stem(name) != *name);
                 if let Some(text) = name_in(value).filter(|text| text.len() <= MAX_LENGTH)
                     && (value.as_str().is_some() || is_id())
                 {
-                    found(Leaf { path: path.clone(), text, listed: in_list || path.len() > 1 });
+                    leaf.text = text;
+                    found(leaf);
                 }
             }
         }

@@ -175,8 +175,11 @@ impl Builder<'_, '_> {
         is_unique: impl Fn() -> bool,
         fits: &mut dyn FnMut(Id) -> bool,
     ) -> SmallVec<[(Id, Reach); 2]> {
-        let find =
-            |at_home| index.find(key, child, || if is_unique() { 0 } else { scopes }, at_home, self.places).into_iter();
+        let find = |at_home| {
+            index
+                .find(key, child, || if is_unique() { 0 } else { scopes }, at_home, self.estate, self.places)
+                .into_iter()
+        };
         let mut found: SmallVec<_> = find(true).filter(|&parent| fits(parent)).map(|id| (id, Reach::Home)).collect();
         if self.places.has_several_homes()
             && !found.iter().any(|&(parent, _): &(Id, Reach)| self.estate.resources[parent].exists())

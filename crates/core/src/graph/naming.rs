@@ -72,7 +72,8 @@ impl InferenceWords {
     pub fn names_own_type(&self, attribute: &str, type_name: &str) -> bool {
         let stem = self.stem(attribute);
         // The `role` of an `acme_grant_role` is what it grants, not what it is called.
-        let is_object = || self.is_attachment(type_name) && !is_among(last_word(stem), &self.attachments);
+        let is_object =
+            || self.is_attachment(type_name) && (stem == attribute || !is_among(last_word(stem), &self.attachments));
         let is_plural = attribute.ends_with('s') && !type_name.ends_with(attribute);
         !stem.is_empty() && !is_plural && ends_in(type_name, stem) && !is_object()
     }

@@ -8,7 +8,7 @@ use super::wording::{Naming, Wording};
 use super::{Builder, Reach};
 use crate::plan::trace::Target;
 use crate::plan::{Id, Resource, address};
-use crate::value::{Texts, Value};
+use crate::value::Value;
 
 fn type_of(target: &Target) -> &str {
     let local = address::split_module(&target.block).1;
@@ -33,7 +33,7 @@ impl Builder<'_, '_> {
         }
         let path: Vec<String> = leaf.path.iter().map(|step| (*step).to_owned()).collect();
         let partial = value.len() < leaf.text.len();
-        let tie = self.tie(parent, child, &path, wording.naming >= Naming::Loose && !partial)?;
+        let tie = self.tie(parent, child, &path, leaf.is_edited, wording.naming >= Naming::Loose && !partial)?;
         let ignores_case = tie != Tie::Literal || unique || self.catalog.provider_of(&parent.type_name).ignore_case;
         let is_value = |text: &str| text == value || (ignores_case && text.eq_ignore_ascii_case(value));
         let mut identities = Vec::new();
@@ -91,14 +91,21 @@ impl Builder<'_, '_> {
     }
 
     /// `None` where the configuration shows that the attribute is not a link to this parent at all.
-    fn tie(&self, parent: &Resource, child: &Resource, path: &[String], may_be_passed_on: bool) -> Option<Tie> {
+    fn tie(
+        &self,
+        parent: &Resource,
+        child: &Resource,
+        path: &[String],
+        is_edited: bool,
+        may_be_passed_on: bool,
+    ) -> Option<Tie> {
         let block = parent.block();
         let is_near = child.workspace == parent.workspace;
         let depends = is_near && child.depends_on_block(&block);
         let by_state = if depends { Tie::Indirect } else { Tie::Literal };
         match self.estate.config_of(child).sets(child, path) {
             // The plan has only the new configuration, which no longer says where the old value came from.
-            _ if is_edited(child, path) && (depends || !parent.action.replaces()) => return Some(by_state),
+            _ if is_edited && (depends || !parent.action.replaces()) => return Some(by_state),
             None => return Some(by_state),
             // A dynamic block leaves no trace but the dependency. Otherwise the provider only mirrors the value.
             Some(false) => return (depends && path.len() > 1).then_some(Tie::Indirect),
@@ -128,16 +135,4 @@ impl Builder<'_, '_> {
 fn is_beneath(child: &Resource, parent: &Resource) -> bool {
     let [own, theirs] = [child, parent].map(|resource| resource.object().get("id").as_str().unwrap_or_default());
     !theirs.is_empty() && own.strip_prefix(theirs).is_some_and(|rest| rest.starts_with(['/', ':', '|']))
-}
-
-/// Whether the plan gives the attribute another value that it already knows.
-fn is_edited(resource: &Resource, path: &[String]) -> bool {
-    fn texts<'v>(object: &'v Value, path: &[String]) -> Texts<'v> {
-        let mut texts = Texts::new();
-        object.texts(path, &mut texts);
-        texts
-    }
-    resource.action.changes()
-        && !resource.unknown.marks(path)
-        && texts(&resource.before, path) != texts(resource.after(), path)
 }

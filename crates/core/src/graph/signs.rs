@@ -96,7 +96,7 @@ impl Inferred {
             // Many things share a name with something that they depend on in the end.
             Naming::Pointer if self.tie == Tie::Indirect && !self.unique => surely_if(extends || attachment),
             Naming::Pointer => surely_if(is_joined || self.wording.fitting),
-            Naming::No if self.partial => None,
+            Naming::No if self.partial || (self.tie == Tie::Indirect && !self.unique && !owner) => None,
             Naming::No if owner || (self.in_id && (extends || attachment)) => Some(Confidence::Likely),
             Naming::No => (extends || attachment || self.wording.holds()).then_some(Confidence::Possible),
         }

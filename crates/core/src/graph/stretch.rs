@@ -20,16 +20,25 @@ impl Builder<'_, '_> {
         let Some((replaced, _)) = rule.naming_entries().find(is_replaced).filter(|_| signs.is_proven()) else {
             return false;
         };
-        let mut others = rule.link.iter().filter(|(selector, _)| *selector != replaced);
-        others.all(|(selector, templates)| {
-            let held = selector.select(child.object());
-            let wanted: Vec<_> = templates.0.iter().flat_map(|template| template.fill(parent.object())).collect();
-            // What only narrows the link may be left to a default, and a unique id needs no narrowing.
-            let narrows = templates.0.iter().any(|template| template.paths().next().is_some())
-                && !self.reads_identity(&templates.0, parent);
+        let sides = |selector: &Selector| {
+            let templates = rule.link[selector].0.iter();
+            let wanted: Vec<_> = templates.flat_map(|template| template.fill(parent.object())).collect();
+            (selector.select(child.object()), wanted)
+        };
+        let holds = |selector: &Selector| {
+            let (held, wanted) = sides(selector);
             held.iter().any(|text| wanted.iter().any(|other| other.eq_ignore_ascii_case(text)))
-                || (narrows && (signs.unique || held.is_empty() || wanted.is_empty()))
-        })
+        };
+        // What only narrows a name may be left to a default, and is not needed beside a unique id in its place.
+        let is_pinned = || signs.unique && !holds(replaced);
+        let may_be_left_out = |selector: &Selector, templates: &[Template]| {
+            let (held, wanted) = sides(selector);
+            templates.iter().any(|template| template.paths().next().is_some())
+                && !self.reads_identity(templates, parent)
+                && (is_pinned() || held.is_empty() || wanted.is_empty())
+        };
+        let mut others = rule.link.iter().filter(|(selector, _)| *selector != replaced);
+        others.all(|(selector, templates)| holds(selector) || may_be_left_out(selector, &templates.0))
     }
 
     pub(super) fn reads_identity(&self, templates: &[Template], parent: &Resource) -> bool {

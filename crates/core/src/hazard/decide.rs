@@ -92,13 +92,15 @@ impl Context<'_, '_> {
 
     fn holds(&self, condition: &Condition, rule: &Rule, edge: Edge, assumed: &mut Vec<String>) -> bool {
         let parent = &self.estate.resources[edge.parent];
+        let key = (std::ptr::from_ref(condition).addr(), edge.parent);
+        let once = |work_out: &dyn Fn() -> bool| *self.memo.borrow_mut().conditions.entry(key).or_insert_with(work_out);
         match condition {
-            Condition::Parent(path, expected) => expected.holds_at(parent.object(), &path.0),
+            Condition::Parent(path, expected) => once(&|| expected.holds_at(parent.object(), &path.0)),
             Condition::Child(path, expected) => expected.holds_at(self.estate.resources[edge.child].object(), &path.0),
             Condition::Provider(path, expected) => {
                 self.provider_setting(parent, path).is_some_and(|value| expected.holds_at(value, &[]))
             }
-            Condition::Changed(paths) => paths.iter().any(|path| changes(parent, path)),
+            Condition::Changed(paths) => once(&|| paths.iter().any(|path| changes(parent, path))),
             Condition::Configured(paths) => {
                 paths.iter().any(|path| self.estate.config_of(parent).sets(parent, &path.0) == Some(true))
             }
@@ -110,13 +112,7 @@ impl Context<'_, '_> {
             Condition::Updates(types) => {
                 let is_changed =
                     |id: Id| self.estate.resources[id].action.changes() && types.matches(&self.types.of(id).names);
-                let any = || self.graph.children(edge.parent).any(|linked| is_changed(linked.child));
-                *self
-                    .memo
-                    .borrow_mut()
-                    .updates
-                    .entry((std::ptr::from_ref(types).addr(), edge.parent))
-                    .or_insert_with(any)
+                once(&|| self.graph.children(edge.parent).any(|linked| is_changed(linked.child)))
             }
         }
     }

@@ -4,9 +4,10 @@
 
 use super::Context;
 use super::decide::Decision;
+use super::memo::Side;
 use crate::catalog::Effect;
 use crate::graph::Edge;
-use crate::plan::Resource;
+use crate::graph::naming::has_segment;
 use crate::plan::trace::Target;
 use crate::value::Texts;
 
@@ -69,13 +70,27 @@ impl Context<'_, '_> {
                 let is_computed =
                     |target: &&Target| !target.attribute.is_empty() && self.is_computed(edge, &target.attribute);
                 if targets.iter().any(is_computed) { Follows::Yes } else { Follows::No }
+            } else if targets.is_empty() && is_hidden && trace.dead_end && self.may_be_built_from_name(edge, path) {
+                Follows::Unclear
             } else if !targets.is_empty() || is_hidden {
-                self.follows_by_value(edge, parent, child, path)
+                self.follows_by_value(edge, path)
             } else {
                 Follows::No
             }
         };
         self.linking_paths(edge, decision.rule).iter().map(through).max().unwrap_or(Follows::No)
+    }
+
+    /// A local can spell out an id or an ARN, which then stays known like the name in it.
+    fn may_be_built_from_name(&self, edge: Edge, path: &[String]) -> bool {
+        let held = self.texts_at(edge.child, Side::Before, path);
+        let mut is_built = false;
+        self.catalog.inference.each_identity(&self.estate.resources[edge.parent], |identity, name| {
+            let name = &name.to_ascii_lowercase();
+            is_built |=
+                held.iter().take(256).any(|text| has_segment(text, name)) && self.is_configured(edge.parent, identity);
+        });
+        is_built
     }
 
     fn is_computed(&self, edge: Edge, path: &[String]) -> bool {
@@ -90,16 +105,16 @@ impl Context<'_, '_> {
     }
 
     /// Where the reference does not name the attribute: a value that only computed attributes have came from one.
-    fn follows_by_value(&self, edge: Edge, parent: &Resource, child: &Resource, path: &[String]) -> Follows {
-        let mut held = Texts::new();
-        child.before.texts(path, &mut held);
-        let tops = parent.before.entries().iter().map(|(name, _)| vec![name.to_string()]);
-        let mut sources =
-            tops.chain(self.catalog.inference.identities.iter().map(|path| path.0.clone())).filter(|source| {
-                let mut texts = Texts::new();
-                parent.before.texts(source, &mut texts);
-                texts.len() == 1 && held.iter().take(256).any(|text| text.eq_ignore_ascii_case(&texts[0]))
-            });
+    fn follows_by_value(&self, edge: Edge, path: &[String]) -> Follows {
+        let parent = &self.estate.resources[edge.parent];
+        let tops = parent.before.entries().iter().filter(|(_, value)| value.scalar().is_some());
+        let nested = self.catalog.inference.identities.iter().filter(|path| path.0.len() > 1);
+        let all = tops.map(|(name, _)| vec![name.to_string()]).chain(nested.map(|path| path.0.clone()));
+        let mut sources = all.filter(|source| {
+            let mut texts = Texts::new();
+            parent.before.texts(source, &mut texts);
+            texts.len() == 1 && self.has_text_at(edge.child, Side::Before, path, &texts[0])
+        });
         let is_computed = |source: Vec<String>| self.is_computed(edge, &source);
         if sources.next().is_some_and(is_computed) && sources.all(is_computed) {
             Follows::Yes

@@ -15,13 +15,12 @@ impl Context<'_, '_> {
         }
         let (parent, child) = (&self.estate.resources[edge.parent], &self.estate.resources[edge.child]);
         let is_copy = |name: &String| {
-            let (before, after) = (child.before.get(name), child.after().get(name));
             let is_unset = self.estate.config_of(child).sets(child, std::slice::from_ref(name)) == Some(false);
-            let is_left_alone = before == after || child.unknown.get(name).is_true();
+            let is_left_alone = child.unknown.get(name).is_true() || !self.attribute_changes(edge.child, name);
             if !is_unset || !is_left_alone || self.catalog.inference.is_identity(name, &child.type_name) {
                 return false;
             }
-            match before.at(0) {
+            match child.before.get(name).at(0) {
                 Value::Text(_) if rule.effect == Effect::Detaches => true,
                 // Dynamic blocks leave no trace but a dependency, and between workspaces not even that.
                 Value::Map(_) if parent.workspace != child.workspace => false,

@@ -7,21 +7,23 @@ mod follow;
 pub mod fragile;
 mod guess_strip;
 mod inline;
+mod memo;
 mod mirror;
 mod pointer;
-pub mod strip;
+mod strip;
 pub mod unjudged;
+pub mod unowned;
 mod walk;
 
 use std::cell::RefCell;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
 use crate::catalog::rule::{Event, Rule};
 use crate::catalog::{Catalog, Confidence, Kind};
 use crate::graph::{Graph, Reach, Types};
 use crate::plan::{Action, Estate, Id};
-use crate::version::Range;
+use memo::Memo;
 use walk::Walk;
 
 /// Why a finding is less than certain, or needs a word of explanation.
@@ -67,16 +69,6 @@ impl Harm {
     }
 }
 
-/// Answers that many edges of one resource would otherwise work out again.
-#[derive(Default)]
-struct Memo {
-    versions: HashMap<(usize, String), (Range, bool)>,
-    updates: HashMap<(usize, Id), bool>,
-    pointed_at: HashMap<(Id, usize), HashSet<String>>,
-    held_after: HashMap<(Id, Vec<String>), HashSet<String>>,
-    known_change: HashMap<Id, bool>,
-}
-
 pub struct Context<'c, 'a> {
     pub estate: &'c Estate<'a>,
     pub catalog: &'c Catalog,
@@ -92,7 +84,7 @@ pub struct Outcome {
     pub doomed: Vec<Id>,
     /// The what-ifs and what would be replaced along with them.
     pub supposed: HashSet<Id>,
-    pub unowned: Vec<strip::Unowned>,
+    pub unowned: Vec<unowned::Unowned>,
     /// Assumptions under which an update was found harmless.
     pub assumptions: Vec<(Id, String)>,
 }

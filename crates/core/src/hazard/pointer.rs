@@ -1,6 +1,7 @@
 //! What a child's own planned update does to its link, and whether that saves it.
 
 use super::decide::Decision;
+use super::memo::Side;
 use super::{Context, Remark};
 use crate::catalog::Effect;
 use crate::catalog::template::{Selector, Template};
@@ -24,13 +25,8 @@ impl Context<'_, '_> {
         }
         let gone = |path: &[String]| if child.unknown.marks(path) { Pointer::Unknown } else { Pointer::Moved };
         if let Some(inferred) = &edge.link.inferred {
-            let mut memo = self.memo.borrow_mut();
-            let after = memo.held_after.entry((edge.child, inferred.path.clone())).or_insert_with(|| {
-                let mut texts = Texts::new();
-                child.after().texts(&inferred.path, &mut texts);
-                texts.into_iter().map(|text| text.into_owned()).collect()
-            });
-            return if after.contains(&inferred.held) { Pointer::Kept } else { gone(&inferred.path) };
+            let is_kept = self.has_text_at(edge.child, Side::After, &inferred.path, &inferred.held);
+            return if is_kept { Pointer::Kept } else { gone(&inferred.path) };
         }
         let entries = decision.rule.into_iter().flat_map(|rule| self.catalog.rules[rule].naming_entries());
         let pointers = entries.map(|(selector, templates)| {

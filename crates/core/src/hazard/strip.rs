@@ -16,15 +16,6 @@ use crate::graph::Edge;
 use crate::plan::{Id, Resource};
 use crate::value::Value;
 
-/// Entries that an update removes and that no loaded resource manages.
-#[derive(Debug)]
-pub struct Unowned {
-    pub parent: Id,
-    pub argument: String,
-    /// The key fields of each, not yet redacted.
-    pub entries: Vec<String>,
-}
-
 /// What the children of one parent have asked of its arguments.
 #[derive(Default)]
 struct Ledger {
@@ -34,7 +25,7 @@ struct Ledger {
     owned: HashMap<String, Vec<Tuple>>,
 }
 
-fn parent_selectors(fields: &[(Selector, Selector)]) -> Vec<&Selector> {
+pub(super) fn parent_selectors(fields: &[(Selector, Selector)]) -> Vec<&Selector> {
     fields.iter().map(|(parent, _)| parent).collect()
 }
 
@@ -47,7 +38,7 @@ fn argument_path(parent: &Resource, selectors: &[&Selector], lost: &Tuple) -> Ve
     }
 }
 
-fn is_wholly_unknown(mask: &Value, path: &[String]) -> bool {
+pub(super) fn is_wholly_unknown(mask: &Value, path: &[String]) -> bool {
     mask.is_true() || path.split_first().is_some_and(|(key, rest)| is_wholly_unknown(mask.get(key), rest))
 }
 
@@ -94,7 +85,7 @@ impl<'c, 'a> Context<'c, 'a> {
         assumptions.dedup();
         outcome.assumptions.extend(assumptions.into_iter().map(|assumption| (parent, assumption)));
         if event == Event::Update {
-            outcome.unowned.extend(self.unowned(parent, &ledger));
+            outcome.unowned.extend(self.unowned(parent, &ledger.owned));
         }
     }
 
@@ -146,58 +137,6 @@ impl<'c, 'a> Context<'c, 'a> {
         }
         Some((decision, argument))
     }
-
-    fn unowned(&self, id: Id, ledger: &Ledger) -> Vec<Unowned> {
-        let parent = &self.estate.resources[id];
-        let provider = self.catalog.provider_of(&parent.type_name);
-        let mut by_argument = std::collections::BTreeMap::<&str, Vec<String>>::new();
-        for rule in self.types.of(id).inline_rules.iter().map(|&rule| &self.catalog.rules[rule]) {
-            let Some(Inline::Keyed(fields)) = &rule.inline else { continue };
-            let selectors = parent_selectors(fields);
-            let argument = selectors[0].path.0[0].as_str();
-            let (before, after) = (parent.before.get(argument), parent.after().get(argument));
-            // A scalar that takes another value was edited, not removed.
-            let is_edit = before.as_str().is_some() && !after.is_empty();
-            let is_tags = self.catalog.inference.is_mention(argument);
-            if before == after || is_edit || is_tags || is_wholly_unknown(&parent.unknown, &selectors[0].path.0) {
-                continue;
-            }
-            by_argument.entry(argument).or_insert_with(|| {
-                let owned = ledger.owned.get(argument).map_or(&[][..], Vec::as_slice);
-                let keys = |object| without_map_values(Entries::new(object, &selectors, provider));
-                removed_entries(&keys(&parent.before), keys(parent.after()), owned)
-            });
-        }
-        let found = by_argument.into_iter().filter(|(_, entries)| !entries.is_empty());
-        found.map(|(argument, entries)| Unowned { parent: id, argument: argument.to_owned(), entries }).collect()
-    }
-}
-
-fn map_key(value: &str) -> &str {
-    value.split(ENTRY_SEPARATOR).next().unwrap_or(value)
-}
-
-fn without_map_values(mut entries: Entries) -> Entries {
-    entries.all.iter_mut().flatten().flatten().for_each(|value| value.truncate(map_key(value).len()));
-    entries
-}
-
-fn removed_entries(before: &Entries, mut after: Entries, owned: &[Tuple]) -> Vec<String> {
-    // Rules for different children key an argument by different fields, so owners are told by their values.
-    let owned_values: HashSet<&str> = owned.iter().flatten().map(|value| map_key(value)).collect();
-    let enough = owned.iter().map(Vec::len).min().unwrap_or(usize::MAX);
-    let mut removed = Vec::new();
-    for fields in &before.all {
-        let used = inline::used(fields);
-        for tuple in inline::tuples(fields, &used) {
-            if !after.hold(&used, &tuple)
-                && tuple.iter().filter(|value| owned_values.contains(value.as_str())).count() < enough.min(tuple.len())
-            {
-                removed.push(tuple.join(" "));
-            }
-        }
-    }
-    removed
 }
 
 fn loses_anything(parent: &Resource, path: &Path) -> bool {

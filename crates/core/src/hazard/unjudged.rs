@@ -8,7 +8,8 @@ use super::{Context, Outcome};
 use crate::catalog::template::words;
 use crate::catalog::{Confidence, Effect};
 use crate::plan::trace::Target;
-use crate::plan::{Action, Id, Resource};
+use crate::plan::{Action, Id, Resource, Workspace};
+use crate::value::Entry;
 
 /// Bounds the work where many instances of one block share a value.
 const MAX_TWINS: usize = 4;
@@ -40,13 +41,19 @@ impl<'c> Context<'c, '_> {
         if blocks.is_empty() {
             return all;
         }
-        let claims = outcome.harms.iter().filter(|harm| harm.confidence != Confidence::Possible);
+        let claims = outcome.harms.iter().filter(|harm| harm.is_claim());
         let decided: HashSet<Id> = claims.map(|harm| harm.child).chain(outcome.supposed.iter().copied()).collect();
         for harm in outcome.harms.iter().filter(|harm| harm.rule.is_none() && harm.confidence == Confidence::Possible) {
             if outcome.doomed.binary_search(&harm.parent).is_ok() {
                 all.entry(harm.parent).or_default().dependants.insert(harm.child);
             }
         }
+        let is_derived = |workspace: &Workspace| {
+            let mut traces =
+                workspace.config.providers().entries().iter().map(|(_, block)| workspace.config.trace_provider(block));
+            traces.any(|trace| trace.dead_end || !trace.targets.is_empty())
+        };
+        let derives_providers: Vec<bool> = self.estate.workspaces.iter().map(is_derived).collect();
         let mut hosts_by_provider = HashMap::default();
         let mut known_pairs = HashMap::default();
         for (child, resource) in self.estate.resources.iter().enumerate() {
@@ -54,7 +61,7 @@ impl<'c> Context<'c, '_> {
                 continue;
             }
             let depended: Vec<&Block> = self.depended_blocks(resource, &blocks);
-            for parent in depended.iter().flat_map(|block| self.held_in(block, resource)) {
+            for parent in depended.iter().flat_map(|block| self.held_in(block, child)) {
                 let pair = (self.types.id_of(parent), self.types.id_of(child));
                 if !self.is_linked_by_rule(parent, child)
                     && !*known_pairs.entry(pair).or_insert_with(|| self.is_harmless(parent, child))
@@ -62,9 +69,12 @@ impl<'c> Context<'c, '_> {
                     all.entry(parent).or_default().dependants.insert(child);
                 }
             }
-            let provider = (resource.workspace, self.estate.config_of(resource).provider_key(resource));
-            let configured_from =
-                hosts_by_provider.entry(provider).or_insert_with(|| self.provider_sources(resource, &blocks));
+            let configured_from: &[Id] = if derives_providers[resource.workspace] {
+                let provider = (resource.workspace, self.estate.config_of(resource).provider_key(resource));
+                hosts_by_provider.entry(provider).or_insert_with(|| self.provider_sources(resource, &blocks))
+            } else {
+                &[]
+            };
             let waited_for = depended.iter().flat_map(|block| &block.first).filter(|&&host| self.can_host(host, child));
             let configured_from =
                 configured_from.iter().filter(|&&host| self.can_host(host, child) || !self.is_harmless_parent(host));
@@ -103,11 +113,15 @@ impl<'c> Context<'c, '_> {
     }
 
     /// The block's instances that the resource names in an attribute that refers to them.
-    fn held_in(&self, block: &Block, resource: &Resource) -> Vec<Id> {
+    fn held_in(&self, block: &Block, child: Id) -> Vec<Id> {
+        let resource = &self.estate.resources[child];
         let mut held = Vec::new();
-        for (name, value) in
-            resource.before.entries().iter().filter(|(name, value)| !self.catalog.inference.is_opaque(name, value))
-        {
+        // A name that is only reused for the resource's own binds it to nothing.
+        let may_link = |(name, value): &&Entry| {
+            !self.catalog.inference.is_opaque(name, value)
+                && !self.catalog.inference.is_identity(name, &resource.type_name)
+        };
+        for (name, value) in resource.before.entries().iter().filter(may_link) {
             let mut named = Vec::new();
             value.strings(&mut |text| {
                 let parts = std::iter::once(text).chain(text.split('"')).chain(words(text));
@@ -115,18 +129,16 @@ impl<'c> Context<'c, '_> {
             });
             named.sort_unstable();
             named.dedup();
-            held.extend(named.into_iter().filter(|&parent| self.stays_bound(resource, name, parent, block)));
+            held.extend(named.into_iter().filter(|&parent| self.stays_bound(child, name, parent, block)));
         }
         held
     }
 
     /// Whether the attribute really comes from the parent, and the plan does not move it in good time.
-    fn stays_bound(&self, resource: &Resource, attribute: &str, parent: Id, block: &Block) -> bool {
-        let held = &self.estate.resources[parent];
+    fn stays_bound(&self, child: Id, attribute: &str, parent: Id, block: &Block) -> bool {
+        let (held, resource) = (&self.estate.resources[parent], &self.estate.resources[child]);
         let path = [attribute.to_owned()];
-        let changes = resource.unknown.get(attribute).marks_any()
-            || resource.after().get(attribute) != resource.before.get(attribute);
-        if changes {
+        if self.attribute_changes(child, attribute) {
             return held.action != Action::ReplaceCreateFirst;
         }
         let trace = self.estate.trace(resource, &path);

@@ -1,13 +1,14 @@
 //! Why we believe a finding. It names attributes and never their values, so a link through a secret stays one.
 
 use super::Writer;
+use crate::catalog::condition::Condition;
 use crate::catalog::rule::Event;
 use crate::catalog::template::Template;
 use crate::catalog::{Effect, Kind};
 use crate::graph::{Edge, Inferred, Naming, Reach, Temper, Tie};
 use crate::hazard::{Harm, Remark};
 use crate::plan::Action;
-use crate::text::{list, noun};
+use crate::text::list;
 
 fn remark_text(remark: &Remark) -> String {
     match remark {
@@ -52,7 +53,7 @@ impl Writer<'_, '_, '_> {
     pub(super) fn evidence(&self, harm: &Harm) -> (String, Vec<String>) {
         let Some(edge) = self.context.graph.between(harm.holder, harm.child) else { return Default::default() };
         let (holder, child) = (self.resource(harm.holder), self.resource(harm.child));
-        let parent_noun = noun(&holder.type_name);
+        let parent_noun = self.noun_of(harm.holder);
         let mut attribute = self.attribute(edge, harm.rule);
         let mut lines = Vec::new();
         let rule = self.context.rule_of(harm).or(edge
@@ -73,7 +74,7 @@ impl Writer<'_, '_, '_> {
                 theirs.join(if templates.len() > 1 { " or " } else { " and " })
             ));
         }
-        lines.extend(edge.link.inferred.iter().flat_map(|signs| self.signs(signs, parent_noun)));
+        lines.extend(edge.link.inferred.iter().flat_map(|signs| self.signs(signs, &parent_noun)));
         lines.extend(self.reference(edge, harm));
         if let Some(argument) = harm.argument.first().map(|name| self.redactor.key(name)) {
             let change = if holder.action == Action::Create { "does not list it in" } else { "loses its entry in" };
@@ -85,11 +86,13 @@ impl Writer<'_, '_, '_> {
                 rule.when.0.iter().map(|condition| format!("The rule applies because {}.", condition.describe())),
             );
             if harm.kind == Kind::Blocked && rule.effect == Effect::Blocks {
-                lines.extend(
-                    rule.unless.0.iter().map(|condition| {
-                        format!("It would not block if {} (before this change).", condition.describe())
-                    }),
-                );
+                let way_out = |condition: &Condition| match condition {
+                    Condition::Parent(..) => {
+                        format!("It does not block if {} before this change.", condition.describe())
+                    }
+                    _ => format!("It does not block if {}.", condition.describe()),
+                };
+                lines.extend(rule.unless.0.iter().map(way_out));
             }
             lines.extend(rule.source.is_none().then(|| format!("The rule comes from `{}`.", rule.file)));
         } else {

@@ -8,8 +8,9 @@ use super::{Finding, Group, Report, Writer};
 use crate::catalog::rule::Event;
 use crate::catalog::{Confidence, Kind};
 use crate::fix::{Dependants, Moves};
+use crate::graph::naming::is_among;
 use crate::hazard::{Harm, Outcome};
-use crate::plan::Action;
+use crate::plan::{Action, Id};
 use crate::text::{count, noun, printable};
 
 /// A harm, with the reason for which it is accepted.
@@ -94,13 +95,28 @@ impl Writer<'_, '_, '_> {
         }
     }
 
-    /// "2 endpoints", or "5 resources" where they differ.
-    fn children(&self, harms: &[&Harm]) -> String {
-        let mut nouns = harms.iter().map(|harm| noun(&self.resource(harm.child).type_name));
-        let first = nouns
-            .next()
-            .filter(|first| nouns.all(|other| other == *first) && !first.ends_with('s') && *first != "data");
-        count(harms.len(), first.unwrap_or("resource"))
+    /// The short word for a resource: the catalog's, or the last of its type.
+    pub(super) fn noun_of(&self, id: Id) -> String {
+        let (words, type_name) = (&self.context.catalog.inference, &self.resource(id).type_name);
+        let mut facts = self.context.types.facts(id, self.context.catalog);
+        let last = noun(type_name);
+        // An `acme_grant_role` is no role, and nobody counts `versioning` or `settings`.
+        let misleads = (words.is_attachment(type_name) && !is_among(last, &words.attachments))
+            || (last.ends_with('s') && !last.ends_with("ss"))
+            || ["data", "versioning", "logging"].contains(&last);
+        match facts.find_map(|facts| facts.holds.as_ref().or(facts.address.as_ref())) {
+            Some(known) => printable(known).into_owned(),
+            None if misleads => "resource".to_owned(),
+            None => words.spelt_out([last].into_iter()).join(" "),
+        }
+    }
+
+    /// The word that all the children share, or else "resource".
+    fn children_noun(&self, harms: &[&Harm]) -> String {
+        let mut types: Vec<Id> = harms.iter().map(|harm| harm.child).collect();
+        types.dedup_by_key(|id| self.context.types.id_of(*id));
+        let mut nouns = types.into_iter().map(|id| self.noun_of(id));
+        nouns.next().filter(|first| nouns.all(|other| other == *first)).unwrap_or_else(|| "resource".to_owned())
     }
 
     fn title(&self, lead: &Harm, harms: &[&Harm]) -> String {
@@ -124,15 +140,17 @@ impl Writer<'_, '_, '_> {
             () if lead.kind == Kind::Blocked && harms.len() > 1 => verb.to_owned(),
             () => format!("{verb}s"),
         };
+        let children = count(harms.len(), &self.children_noun(harms));
         match lead.kind {
-            Kind::Blocked => format!("{} {verb} this {change}", self.children(harms)),
-            _ => format!("{doing} {verb} {}", self.children(harms)),
+            Kind::Blocked => format!("{children} {verb} this {change}"),
+            _ => format!("{doing} {verb} {children}"),
         }
     }
 
     fn explanation(&self, lead: &Harm, harms: &[&Harm], moves: &Moves) -> String {
         let parent = self.resource(lead.parent);
-        let (name, children) = (noun(&parent.type_name), self.children(harms));
+        let (name, child) = (self.noun_of(lead.parent), self.children_noun(harms));
+        let children = if harms.len() == 1 { child } else { count(harms.len(), &child) };
         let mut sentences: Vec<String> = Vec::new();
         for why in std::iter::once(&lead)
             .chain(harms.iter().take(64))
@@ -142,16 +160,26 @@ impl Writer<'_, '_, '_> {
             sentences.extend((sentences.len() < 3 && !sentences.contains(&why)).then_some(why));
         }
         if sentences.is_empty() {
-            sentences.push(format!("Going by names and references, the {children} cannot do without the {name}."));
+            sentences.push(match lead.kind {
+                Kind::Orphaned => {
+                    format!("Going by names and references, the {children} cannot do without the {name}.")
+                }
+                Kind::Stripped => {
+                    format!("Going by names and values, the {name} drops an entry that belongs to the {children}.")
+                }
+                Kind::Blocked => format!("Going by names and references, the {name} is still in use."),
+            });
         }
         sentences.push(match (lead.kind, parent.action) {
-            (Kind::Blocked, _) => format!("The plan does not remove the {children} first."),
-            (Kind::Stripped, _) if lead.argument.is_empty() => format!("The plan shows nothing of it, and leaves the {children} as no-op."),
+            (Kind::Blocked, _) if lead.event != Event::Delete => format!("The plan leaves the {children} as before."),
+            (Kind::Blocked, _) => format!("Nothing makes the {children} let go before the delete."),
+            (Kind::Stripped, _) if lead.argument.is_empty() => format!("The plan shows nothing of this, in the {name} or in the {children}."),
             (Kind::Stripped, _) => format!("The next plan puts the {children} back, and the one after it strips again."),
             (_, Action::Delete) if moves.destination(lead.parent).is_some() => {
                 format!("The {name} is deleted at one address and created at another, so Terraform sees no change in its {children}.")
             }
             (_, Action::Delete) => format!("The plan deletes the {name} and keeps its {children} in the state."),
+            (_, action) if !action.replaces() => format!("The {name} would be created anew, but Terraform would see no reason to recreate its {children} until the next plan."),
             _ => format!("The {name} is created anew, but Terraform sees no reason to recreate its {children} until the next plan."),
         });
         sentences.join(" ")

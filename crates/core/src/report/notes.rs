@@ -6,10 +6,10 @@ use super::{Intake, NotJudged, Note, NoteKind, Partial, PartialReason, Writer};
 use crate::fix::Moves;
 use crate::hazard::Outcome;
 use crate::hazard::aftermath::Repair;
-use crate::hazard::strip::Unowned;
+use crate::hazard::unowned::Unowned;
 use crate::plan::{Action, Gap, Id};
 use crate::redact::SENSITIVE;
-use crate::text::{count, cut_end, noun, short_list};
+use crate::text::{count, cut_end, short_list};
 
 fn note(kind: NoteKind, resource: Option<Id>, message: String) -> Note {
     Note { kind, resource, message, fixes: Vec::new() }
@@ -32,7 +32,7 @@ impl Writer<'_, '_, '_> {
             notes.push(note(
                 NoteKind::Assumption,
                 Some(*id),
-                format!("Updating `{}` strips nothing. {assumption}", self.resource(*id).address),
+                format!("No strip is reported for `{}`. {assumption}", self.resource(*id).address),
             ));
         }
         if !outcome.supposed.is_empty() {
@@ -75,13 +75,13 @@ impl Writer<'_, '_, '_> {
         let resource = self.resource(unowned.parent);
         let is_hidden = self.redactor.hides_part_of(self.redactor.sides(resource).0.key(&unowned.argument));
         let shown = |entry: &String| {
-            if is_hidden { SENSITIVE.to_owned() } else { format!("`{}`", cut_end(&self.redactor.text(entry), 60)) }
+            if is_hidden { SENSITIVE.to_owned() } else { format!("`{}`", cut_end(&self.redactor.text(entry), 100)) }
         };
         let message = format!(
-            "Updating `{}` also removes {} {}, perhaps managed elsewhere.",
+            "Updating `{}` also removes {} from `{}`, perhaps managed elsewhere.",
             resource.address,
-            unowned.argument,
-            short_list(unowned.entries.iter().map(shown), 4)
+            short_list(unowned.entries.iter().map(shown), 4),
+            unowned.argument
         );
         note(NoteKind::Unowned, Some(unowned.parent), message)
     }
@@ -89,7 +89,7 @@ impl Writer<'_, '_, '_> {
     pub(super) fn not_judged(&self, outcome: &Outcome) -> Vec<NotJudged> {
         let entry = |(id, found): (Id, crate::hazard::unjudged::Unjudged)| {
             let resource = self.resource(id);
-            let name = noun(&resource.type_name);
+            let name = self.noun_of(id);
             let users = found.dependants.difference(&found.guests).count();
             let guests = format!(
                 "{} may live inside this {name}, through a provider configured from it.",

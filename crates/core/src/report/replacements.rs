@@ -5,7 +5,7 @@ use crate::hazard::cause::{Origin, keys_of};
 use crate::plan::{Action, Id, Resource};
 use crate::redact::path_text;
 use crate::text::{list, printable, short_list};
-use crate::value::Step;
+use crate::value::{Step, Value};
 
 const MAX_VALUE_LENGTH: usize = 200;
 const MAX_FORCES: usize = 20;
@@ -26,8 +26,7 @@ impl Writer<'_, '_, '_> {
         let forces: Vec<Force> = forced_by.iter().take(MAX_FORCES).map(|path| self.force(resource, path)).collect();
         let forcing: foldhash::HashSet<&str> = forced_by.iter().filter_map(|path| path.first()?.key()).collect();
         let mut others = resource.changed_attributes();
-        // Computed values turn unknown because of the replacement, and are no difference of their own.
-        others.retain(|name| !forcing.contains(name) && !resource.unknown.get(name).marks_any());
+        others.retain(|name| !forcing.contains(name) && self.differs(resource, name));
         let origins = self.context.origins(id);
         Replacement {
             address: resource.address.to_string(),
@@ -36,8 +35,21 @@ impl Writer<'_, '_, '_> {
             forced_by,
             forces,
             other_differences: others.into_iter().map(|name| self.redactor.key(name)).collect(),
-            origins: origins.iter().map(|origin| self.origin(origin)).collect(),
+            origins: self.chain(&origins),
             fixes: self.fixer.avoid_replacement(id, &origins),
+        }
+    }
+
+    /// Whether the attribute really differs, as opposed to being written anew for a new object.
+    fn differs(&self, resource: &Resource, name: &str) -> bool {
+        let (before, after) = (resource.before.get(name), resource.after().get(name));
+        let is_unset = self.context.estate.config_of(resource).sets(resource, &[name.to_owned()]) == Some(false);
+        match before {
+            _ if resource.unknown.get(name).marks_any() => false,
+            Value::Null if is_unset => false,
+            // Terraform prints `ip_tags = {} -> null`, and readers take it for the cause.
+            Value::Map(_) if after.is_null() => true,
+            _ => !says_the_same(before, after),
         }
     }
 
@@ -59,7 +71,14 @@ impl Writer<'_, '_, '_> {
         }
     }
 
-    fn origin(&self, origin: &Origin) -> String {
+    /// Once the chain has reached another resource, it is that one's value that is followed.
+    fn chain(&self, origins: &[Origin]) -> Vec<String> {
+        let upstream = origins.iter().position(|origin| matches!(origin, Origin::Resource(_) | Origin::Trigger(_)));
+        let subject = |at| if upstream.is_some_and(|upstream| at > upstream) { "That" } else { "The new value" };
+        origins.iter().enumerate().map(|(at, origin)| self.origin(origin, subject(at))).collect()
+    }
+
+    fn origin(&self, origin: &Origin, subject: &str) -> String {
         let changed = |id: Id| {
             let upstream = self.resource(id);
             let forcing = upstream
@@ -80,16 +99,33 @@ impl Writer<'_, '_, '_> {
         };
         match origin {
             Origin::Input(input) if input.module.is_empty() => {
-                format!("It comes from the variable `{}`.", printable(&input.name))
+                format!("{subject} comes from the variable `{}`.", printable(&input.name))
             }
             Origin::Input(input) => {
-                format!("It comes through the input `{}` of `{}`.", printable(&input.name), printable(&input.module))
+                format!(
+                    "{subject} comes through the input `{}` of `{}`.",
+                    printable(&input.name),
+                    printable(&input.module)
+                )
             }
-            Origin::Resource(id) => format!("It follows {}.", changed(*id)),
+            Origin::Resource(id) => format!("{subject} follows {}.", changed(*id)),
             Origin::Trigger(id) => format!("The trigger is probably {}.", changed(*id)),
-            Origin::Lookup(block) => format!("It uses `{}`, whose answer may have changed.", printable(block)),
-            Origin::Local => "It passes through a local value, which the plan does not show.".to_owned(),
+            Origin::Lookup(block) => format!("{subject} uses `{}`, whose answer may have changed.", printable(block)),
+            Origin::Local => format!("{subject} passes through a local value, which the plan does not show."),
         }
+    }
+}
+
+/// Equal, but for a provider's ways of writing "not set".
+fn says_the_same(a: &Value, b: &Value) -> bool {
+    let is_blank = |value: &Value| value.is_empty() || matches!(value, Value::Bool(false) | Value::Number("0"));
+    let covers = |a: &Value, b: &Value| a.entries().iter().all(|(name, inner)| says_the_same(inner, b.get(name)));
+    match (a, b) {
+        (Value::Map(_), Value::Map(_)) => {
+            covers(a, b) && b.entries().iter().all(|(name, inner)| a.entry(name).is_some() || is_blank(inner))
+        }
+        (Value::List(a), Value::List(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| says_the_same(a, b)),
+        _ => a == b || (is_blank(a) && is_blank(b)),
     }
 }
 

@@ -28,7 +28,7 @@ fn announced(report: &Report) -> String {
         (with(&[Action::Delete]), "deletion"),
         (with(&[Action::Update]), "update"),
         (with(&[Action::Create]), "creation"),
-        (with(&[Action::Forget]), "hand-over"),
+        (with(&[Action::Forget]), "forgotten resource"),
         (with(&[Action::Other]), "other change"),
         (report.resources.iter().filter(|resource| resource.moved_from.is_some()).count(), "move"),
         (report.resources.iter().filter(|resource| resource.imported).count(), "import"),
@@ -44,7 +44,8 @@ fn announced(report: &Report) -> String {
         return start;
     }
     let asked = short_list(report.what_if.iter().map(|&id| format!("`{}`", report.resources[id].address)), 2);
-    format!("What if {asked} {} replaced?", if report.what_if.len() == 1 { "is" } else { "are" })
+    let question = format!("What if {asked} {} replaced", if report.what_if.len() == 1 { "is" } else { "are" });
+    if kinds.iter().all(|(n, _)| *n == 0) { format!("{question}?") } else { format!("{start} {question} too?") }
 }
 
 fn hidden(report: &Report, counts: Counts, is_incomplete: bool) -> String {
@@ -126,28 +127,39 @@ impl Writer<'_, '_, '_> {
             0 => Level::NoneFound,
             _ => Level::Damage,
         };
-        let updates = report.resources.iter().filter(|resource| resource.action == Action::Update).count();
         Verdict {
             level,
             announced: announced(report),
             hidden: hidden(report, counts, is_incomplete),
             losses: self.losses(outcome, moves),
             caveats: caveats(report, counts),
-            checked: format!(
-                "Checked {} for orphans and blocks, and {} for strips, among {}, by {} and by inference.",
-                count(outcome.doomed.len(), "replaced or deleted resource"),
-                count(updates, "update"),
-                count(report.plans.iter().map(|plan| plan.resources).sum(), "resource"),
-                count(self.context.catalog.rule_count(), "rule"),
-            ),
+            checked: self.checked(report, outcome),
             counts,
+        }
+    }
+
+    fn checked(&self, report: &Report, outcome: &Outcome) -> String {
+        let updates = report.resources.iter().filter(|resource| resource.action == Action::Update).count();
+        let checks = [
+            (outcome.doomed.len(), "replaced or deleted resource", "for orphans and blocks"),
+            (updates, "update", "for strips"),
+        ];
+        let done = checks.iter().filter(|(n, ..)| *n > 0).map(|(n, noun, end)| format!("{} {end}", count(*n, noun)));
+        let resources = count(report.plans.iter().map(|plan| plan.resources).sum(), "resource");
+        let means = match self.context.catalog.rule_count() {
+            0 => "by inference alone".to_owned(),
+            rules => format!("by {} and by inference", count(rules, "rule")),
+        };
+        match done.collect::<Vec<_>>().join(", and ") {
+            done if done.is_empty() => format!("Checked {resources}: nothing is replaced, deleted or updated."),
+            done => format!("Checked {done}, among {resources}, {means}."),
         }
     }
 
     /// The data and the addresses that go, whether the plan announces it or not.
     fn losses(&self, outcome: &Outcome, moves: &Moves) -> Vec<String> {
         let is_deleted = |harm: &&crate::hazard::Harm| {
-            harm.confidence != Confidence::Possible
+            harm.is_claim()
                 && harm.kind != Kind::Blocked
                 && self.context.rule_of(harm).is_some_and(|rule| rule.effect == Effect::Deletes)
         };
@@ -156,11 +168,13 @@ impl Writer<'_, '_, '_> {
         for id in outcome.doomed.iter().copied().chain(swept) {
             let facts = || self.context.types.facts(id, self.context.catalog);
             let comes_back = self.resource(id).action != Action::Delete || moves.destination(id).is_some();
-            if let Some(noun) = facts().find_map(|facts| facts.holds.as_deref()) {
+            let holds = facts().find_map(|facts| facts.holds.as_deref());
+            let address = facts().find_map(|facts| facts.address.as_deref());
+            if let Some(noun) = holds.or(address.filter(|_| !comes_back)) {
                 *destroyed.entry(noun).or_default() += 1;
             }
-            if let Some(noun) = facts().find_map(|facts| facts.address.as_deref()) {
-                *if comes_back { &mut renumbered } else { &mut destroyed }.entry(noun).or_default() += 1;
+            if let Some(noun) = address.filter(|_| comes_back) {
+                *renumbered.entry(noun).or_default() += 1;
             }
         }
         let (destroys, will) =

@@ -1,0 +1,83 @@
+//! Users' own rules: they add pairs, override ours and accept findings, and a mistake gets its line.
+
+use orphanmap_core::{Analysis, Confidence, Report};
+use serde_json::{Value, json};
+
+use crate::sketch::{NONE, case_plan, inputs, lines, plan, report, resource};
+
+fn with_rules(plan: &Value, rules: &str) -> Report {
+    report(&[("plan.json", plan), ("rules.toml", &json!(rules))], &[])
+}
+
+fn traffic_manager(rules: &str) -> Report {
+    with_rules(&case_plan("azure-traffic-manager-replace"), rules)
+}
+
+#[test]
+fn a_rule_adds_a_pair() {
+    let plan = plan(&[
+        resource("acme_queue.jobs", json!({ "name": "jobs" })).replaced(),
+        resource("acme_reader.mail", json!({ "from": "jobs" })),
+    ]);
+    let rules = "[lists]\nusers = ['acme_reader', 'acme_writer']\n\
+                 [[rule]]\nparent = 'acme_queue'\nchild = '@users'\nlink = { from = '{name}' }\neffect = 'blocks'";
+    assert_eq!(lines(&with_rules(&plan, "")), NONE);
+    let report = with_rules(&plan, rules);
+    assert_eq!(lines(&report), ["certain blocked: acme_queue.jobs -> acme_reader.mail"]);
+    assert_eq!(report.findings[0].evidence.last().unwrap(), "The rule comes from `rules.toml`.");
+}
+
+#[test]
+fn a_rule_overrides_ours_with_or_without_a_link() {
+    let pair = "[[rule]]\nparent = 'azurerm_traffic_manager_profile'\nchild = 'azurerm_traffic_manager_endpoint'\n";
+    let kinds = |rest: &str| {
+        traffic_manager(&format!("{pair}{rest}")).findings.iter().map(|f| f.kind.word()).collect::<Vec<_>>()
+    };
+    assert_eq!(kinds("effect = 'none'"), NONE);
+    assert_eq!(kinds("effect = 'none'\nlink = { profile_name = '{name}' }"), NONE);
+    assert_eq!(kinds("effect = 'blocks'\nlink = { profile_name = '{name}' }"), ["blocked", "blocked"]);
+}
+
+#[test]
+fn an_accepted_finding_stays_in_the_report_and_fails_no_check() {
+    let accepting = |child: &str| traffic_manager(&format!("[[accept]]\nchild = '{child}'\nreason = 'Applied twice.'"));
+    let one = accepting("azurerm_traffic_manager_endpoint.dublin[0]");
+    assert_eq!(one.findings.iter().map(|f| f.accepted.as_deref()).collect::<Vec<_>>(), [None, Some("Applied twice.")]);
+    assert!(one.fails(Some(Confidence::Likely), false));
+    let both = accepting("azurerm_traffic_manager_endpoint.*");
+    assert_eq!(both.verdict.hidden, "No hidden damage found beyond what is accepted.");
+    assert!(!both.fails(Some(Confidence::Possible), true));
+}
+
+#[test]
+fn a_range_that_ceases_to_cover_a_child_blocks_the_update() {
+    let rules = "[[rule]]\nparent = 'acme_net'\nchild = 'acme_host'\nlink = { net = '{name}' }\neffect = 'blocks'\n\
+                 on = 'update'\nwhen = { uncovers = { cidr = 'ip' } }";
+    let found = |cidr: &str| {
+        let net = resource("acme_net.n", json!({ "name": "n", "cidr": "10.0.0.0/16" })).updated("cidr", json!(cidr));
+        lines(&with_rules(&plan(&[net, resource("acme_host.h", json!({ "net": "n", "ip": "10.0.7.4" }))]), rules))
+    };
+    assert_eq!(found("10.0.0.0/8"), NONE);
+    assert_eq!(found("10.0.0.0/24"), ["certain blocked: acme_net.n -> acme_host.h"]);
+}
+
+#[test]
+fn a_mistake_gets_its_line_and_what_was_expected() {
+    let start = "# Ours\n[[rule]]\nparent = 'acme_queue'\nchild = 'acme_reader'\n";
+    let mistakes = [
+        ("effect = 'removes'", 5, "expected one of `deletes`, `detaches`, `blocks`, `none`"),
+        ("effect = 'deletes'", 2, "expected a `link`"),
+        ("effect = 'deletes'\nlink = { from = 'name' }", 2, "expected a placeholder"),
+        ("effect = 'deletes'\nlink = { from = '{name' }", 6, "expected a closing `}`"),
+        ("effect = 'deletes'\nlink = { from = '{name|first}' }", 6, "unknown filter `first`"),
+        ("effect = 'none'\nwhen = { version = 'old' }", 6, "expected a version constraint"),
+        ("effect = 'none'\nefect = 1", 6, "unknown field `efect`"),
+        ("effect = 'none'\n[[accept]]\nreason = 'x'", 6, "expected the address of a `child`"),
+        ("effect = 'none'\n[[type]]\nname = '@apps'", 6, "expected `apps` to be defined in `[lists]`"),
+    ];
+    for (rest, line, expected) in mistakes {
+        let inputs = inputs(&[("plan.json", &plan(&[])), ("rules.toml", &json!(format!("{start}{rest}")))]);
+        let message = Analysis::new(&inputs).unwrap().errors()[0].to_string();
+        assert!(message.contains(&format!("line {line}:")) && message.contains(expected), "{message}");
+    }
+}
