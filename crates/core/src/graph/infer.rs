@@ -84,21 +84,19 @@ impl<'c> Builder<'c, '_> {
         let is_real = |id: &Id| resources[*id].managed && resources[*id].exists();
         let given: Vec<Id> = parents.iter().copied().filter(is_real).collect();
         given.first()?;
-        let mut referenced = HashMap::<&str, Vec<&str>>::default();
-        for (type_name, attribute) in referenced_attributes(self.estate) {
-            referenced.entry(type_name).or_default().push(attribute);
-        }
-        let identities = |id: Id| {
+        let referenced = self.referenced.get_or_init(|| referenced_attributes(self.estate));
+        let identities = |id: Id, is_wanted: &dyn Fn(&str) -> bool| {
             let resource = &resources[id];
             let read = referenced.get(resource.type_name.as_ref()).into_iter().flatten();
-            let mut all: Vec<&str> = read.filter_map(|name| name_in(resource.before.get(name))).collect();
-            words.each_identity(resource, |_, value| all.push(value));
+            let mut all: Vec<&str> =
+                read.filter_map(|name| name_in(resource.before.get(name))).filter(|text| is_wanted(text)).collect();
+            words.each_identity_among(resource, is_wanted, |_, value| all.push(value));
             all
         };
         let mut index = Index::default();
         let mut wanted = HashSet::default();
         for &id in &given {
-            for value in identities(id) {
+            for value in identities(id, &|_| true) {
                 index.insert(&lower(value), id);
                 wanted.insert(value);
             }
@@ -111,10 +109,7 @@ impl<'c> Builder<'c, '_> {
                 .filter_map(|(_, value)| value.as_str())
                 .any(|text| wanted.contains(text))
             {
-                identities(id)
-                    .iter()
-                    .filter(|value| wanted.contains(*value))
-                    .for_each(|value| index.insert(&lower(value), id));
+                identities(id, &|text| wanted.contains(text)).iter().for_each(|value| index.insert(&lower(value), id));
             }
         }
         index.seal(self.estate, self.places);

@@ -1,6 +1,6 @@
 //! Where a resource's values might name another resource.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use smallvec::{SmallVec, smallvec};
 
 use super::naming::name_in;
@@ -84,7 +84,9 @@ pub fn pieces(text: &str) -> Vec<&str> {
 }
 
 /// Each type with the attributes of it that some expression reads. They may be identities under any name.
-pub fn referenced_attributes<'e>(estate: &'e Estate) -> HashSet<(&'e str, &'e str)> {
+pub type Referenced = HashMap<String, Vec<String>>;
+
+pub fn referenced_attributes(estate: &Estate) -> Referenced {
     fn gather<'e>(value: &'e Value, found: &mut HashSet<(&'e str, &'e str)>) {
         for reference in value.get("references").items().iter().filter_map(Value::as_str) {
             let mut names = address::segments(reference).map(|segment| segment.name);
@@ -95,5 +97,9 @@ pub fn referenced_attributes<'e>(estate: &'e Estate) -> HashSet<(&'e str, &'e st
     }
     let mut found = HashSet::default();
     estate.workspaces.iter().for_each(|workspace| gather(workspace.config.root(), &mut found));
-    found
+    let mut by_type = Referenced::default();
+    for (type_name, attribute) in found {
+        by_type.entry(type_name.to_owned()).or_default().push(attribute.to_owned());
+    }
+    by_type
 }

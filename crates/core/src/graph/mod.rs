@@ -13,6 +13,8 @@ mod twins;
 mod types;
 mod wording;
 
+use std::cell::OnceCell;
+
 use foldhash::HashMap;
 use petgraph::Direction;
 use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
@@ -26,6 +28,7 @@ pub use wording::{Naming, Temper};
 use crate::catalog::{Catalog, Confidence};
 use crate::plan::{Estate, Id};
 use index::Index;
+use mentions::Referenced;
 use place::{Places, ScopeSet};
 
 /// How many parents one value links a child to. More than one are the same object under several addresses.
@@ -82,6 +85,7 @@ pub struct Graph {
     links: DiGraph<(), Link>,
     pairs: HashMap<(u32, u32), EdgeIndex>,
     places: Places,
+    referenced: OnceCell<Referenced>,
 }
 
 impl Graph {
@@ -91,7 +95,12 @@ impl Graph {
         for _ in &estate.resources {
             links.add_node(());
         }
-        let mut graph = Self { links, pairs: HashMap::default(), places: Places::new(estate, catalog) };
+        let mut graph = Self {
+            links,
+            pairs: HashMap::default(),
+            places: Places::new(estate, catalog),
+            referenced: OnceCell::new(),
+        };
         graph.builder(estate, catalog, types).link_by_rules();
         for link in graph.links.edge_weights_mut() {
             link.matches.sort_unstable();
@@ -111,7 +120,15 @@ impl Graph {
         catalog: &'c Catalog,
         types: &'c Types,
     ) -> Builder<'c, 'a> {
-        Builder { estate, catalog, types, places: &self.places, links: &mut self.links, pairs: &mut self.pairs }
+        Builder {
+            estate,
+            catalog,
+            types,
+            places: &self.places,
+            referenced: &self.referenced,
+            links: &mut self.links,
+            pairs: &mut self.pairs,
+        }
     }
 
     fn edges_at(&self, resource: Id, direction: Direction) -> impl Iterator<Item = Edge<'_>> {
@@ -154,6 +171,7 @@ struct Builder<'c, 'a> {
     catalog: &'c Catalog,
     types: &'c Types,
     places: &'c Places,
+    referenced: &'c OnceCell<Referenced>,
     links: &'c mut DiGraph<(), Link>,
     pairs: &'c mut HashMap<(u32, u32), EdgeIndex>,
 }

@@ -14,11 +14,11 @@ pub fn same_word(a: &str, b: &str) -> bool {
 }
 
 pub fn is_among(word: &str, list: &[String]) -> bool {
-    list.iter().any(|known| same_word(known, word))
+    list.iter().filter(|known| known.as_bytes().first() == word.as_bytes().first()).any(|known| same_word(known, word))
 }
 
 pub fn last_word(name: &str) -> &str {
-    name.rsplit('_').next().unwrap_or(name)
+    name.bytes().rposition(|byte| byte == b'_').map_or(name, |at| &name[at + 1..])
 }
 
 /// A type's words without its provider and version.
@@ -53,7 +53,8 @@ pub fn has_segment(whole: &str, part: &str) -> bool {
 impl InferenceWords {
     /// `queue` for `queue_url`. Empty for `name` alone.
     pub fn stem<'t>(&self, attribute: &'t str) -> &'t str {
-        let (start, last) = attribute.rsplit_once('_').unwrap_or(("", attribute));
+        let last = last_word(attribute);
+        let start = &attribute[..attribute.len().saturating_sub(last.len() + 1)];
         if is_among(last, &self.link_endings) { start } else { attribute }
     }
 
@@ -93,7 +94,17 @@ impl InferenceWords {
     }
 
     /// Calls `found` with each attribute by which others may name the resource, and its value.
-    pub fn each_identity<'r>(&self, resource: &'r Resource, mut found: impl FnMut(&'r str, &'r str)) {
+    pub fn each_identity<'r>(&self, resource: &'r Resource, found: impl FnMut(&'r str, &'r str)) {
+        self.each_identity_among(resource, |_| true, found);
+    }
+
+    /// Only those with a wanted value. Looking a value up costs less than judging a name.
+    pub fn each_identity_among<'r>(
+        &self,
+        resource: &'r Resource,
+        is_wanted: impl Fn(&str) -> bool,
+        mut found: impl FnMut(&'r str, &'r str),
+    ) {
         let (object, type_name) = (resource.object(), &resource.type_name);
         let is_borrowed = self.borrows_id(resource);
         let end_of_id = object.get("id").as_str().filter(|_| !is_borrowed).and_then(|id| id.rsplit(['/', ':']).next());
@@ -103,14 +114,17 @@ impl InferenceWords {
                 && !(self.is_mention(name) || self.names_owner(name, type_name) || self.is_attachment(type_name))
         };
         for (name, value) in object.entries() {
-            if let Some(text) = name_in(value).filter(|_| name != "id" || !is_borrowed)
+            if let Some(text) = name_in(value).filter(|text| (name != "id" || !is_borrowed) && is_wanted(text))
                 && (self.is_identity(name, type_name) || is_own_part(name, text))
             {
                 found(name, text);
             }
             if let [block @ Value::Map(_)] = value.items() {
                 let nested = self.identities.iter().filter(|path| path.0.len() == 2 && path.0[0] == *name);
-                nested.filter_map(|path| name_in(block.get(&path.0[1]))).for_each(|text| found(name, text));
+                nested
+                    .filter_map(|path| name_in(block.get(&path.0[1])))
+                    .filter(|text| is_wanted(text))
+                    .for_each(|text| found(name, text));
             }
         }
     }
@@ -125,8 +139,8 @@ impl InferenceWords {
 
     /// Whether the attribute holds only descriptions, or data that the cloud passes on unread.
     pub fn is_opaque(&self, attribute: &str, value: &Value) -> bool {
-        let is_scope = value.as_str().is_some() && is_among(attribute, &self.containers);
-        self.is_mention(attribute) || (self.payloads.iter().any(|payload| payload == attribute) && !is_scope)
+        let is_scope = || value.as_str().is_some() && is_among(attribute, &self.containers);
+        self.is_mention(attribute) || (self.payloads.iter().any(|payload| payload == attribute) && !is_scope())
     }
 
     /// Whether the resource's id is really another's, as an association's is its subnet's.

@@ -90,6 +90,12 @@ impl Builder<'_, '_> {
             .any(|(name, value)| value.as_str().is_some() && !value.is_empty() && is_plainer(name))
     }
 
+    /// Whether the child's own `depends_on` names the parent, as people write beside a literal name.
+    fn waits_for(&self, child: &Resource, parent: &Resource) -> bool {
+        let written = self.estate.config_of(child).block(child).get("depends_on").items();
+        child.module() == parent.module() && written.iter().any(|name| name.as_str() == Some(parent.local_block()))
+    }
+
     /// `None` where the configuration shows that the attribute is not a link to this parent at all.
     fn tie(
         &self,
@@ -127,6 +133,7 @@ impl Builder<'_, '_> {
             () if trace.dead_end => Some(by_state),
             () if trace.targets.iter().any(is_namesake) => None,
             () if may_be_passed_on && !trace.targets.is_empty() => Some(by_state),
+            () if depends && self.waits_for(child, parent) => Some(Tie::Indirect),
             () => Some(Tie::Literal),
         }
     }
