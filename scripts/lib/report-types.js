@@ -3,7 +3,7 @@
 import { writeFile } from "node:fs/promises";
 import { compileFromFile } from "json-schema-to-typescript";
 
-export const REPORT_TYPES = "packages/npm/report.d.cts";
+export const REPORT_TYPES = "packages/npm/report.d.ts";
 
 export function reportTypes() {
   return compileFromFile("docs/report.schema.json", {
