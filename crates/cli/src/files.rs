@@ -72,7 +72,9 @@ impl Reader {
             Some(bytes) => self.inputs.add(name, bytes, origin),
             None => self.inputs.refuse(name, Problem::TooLarge),
         }
-        Ok(())
+        // Past the limit, there is no use in reading or judging the rest.
+        let too_large = self.inputs.errors().last().filter(|error| error.problem == Problem::TooLarge);
+        too_large.map_or(Ok(()), |error| Err(error.to_string()))
     }
 }
 

@@ -78,6 +78,7 @@ impl Problem {
             Fault::Malformed(at) => Problem::Malformed(Position::of(text, at)),
             Fault::TooDeep(at) => Problem::TooDeep(Position::of(text, at)),
             Fault::WrongShape(at) => Problem::WrongShape { what, position: Position::of(text, at) },
+            Fault::OutOfMemory => Problem::OutOfMemory,
         }
     }
 }

@@ -9,6 +9,8 @@ use crate::text::count;
 
 /// Each false start may scan to the end of the file, so their number is bounded.
 const MAX_FALSE_STARTS: usize = 16;
+/// A longer key is left out of a label. Cut short, it might show part of a secret.
+const MAX_WRAPPER_LENGTH: usize = 80;
 /// Every plan, state and report has one of these.
 const PLAN_KEYS: [&str; 5] =
     ["\"format_version\"", "\"terraform_version\"", "\"resource_changes\"", "\"planned_values\"", "\"prior_state\""];
@@ -91,7 +93,10 @@ impl<'a, S: Sections<'a>> Found<'a, S> {
         let problem = Problem::of(fault, self.file, "plan");
         let may_be_a_plan = mentions_plan_keys(line) || line.ends_with(['{', '[']);
         self.false_starts += 1;
-        if may_be_a_plan || matches!(problem, Problem::CutOff(_)) || self.false_starts > MAX_FALSE_STARTS {
+        if may_be_a_plan
+            || matches!(problem, Problem::CutOff(_) | Problem::OutOfMemory)
+            || self.false_starts > MAX_FALSE_STARTS
+        {
             return Err(problem);
         }
         self.first_problem.get_or_insert(problem);
@@ -109,7 +114,7 @@ impl<'a, S: Sections<'a>> Found<'a, S> {
         };
         for member in outline.members.iter().filter(|m| m.text.starts_with(['{', '[']) && mentions_plan_keys(m.text)) {
             let (inner, sections) = Outline::read(self.file, member.start, mentions_plan_keys)?;
-            wrappers.push(member.key.to_string());
+            wrappers.push(if member.key.len() > MAX_WRAPPER_LENGTH { "…" } else { &member.key }.to_owned());
             self.unwrap(inner, sections, wrappers)?;
             wrappers.pop();
         }

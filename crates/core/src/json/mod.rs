@@ -19,6 +19,7 @@ pub enum Fault {
     TooDeep(usize),
     /// Valid so far, but not the object or list that the caller asked for.
     WrongShape(usize),
+    OutOfMemory,
 }
 
 pub type Read<T = ()> = Result<T, Fault>;
@@ -30,6 +31,21 @@ pub struct Cursor<'a> {
     /// The members of the lists and maps that are being read, so that each takes one allocation of the exact size.
     items: Vec<Value<'a>>,
     entries: Vec<Entry<'a>>,
+}
+
+/// Dense JSON takes many times its size once it is read, so whatever grows with the input grows without a panic.
+#[inline(always)]
+pub fn push<T>(list: &mut Vec<T>, item: T) -> Read {
+    list.try_reserve(1).map_err(|_| Fault::OutOfMemory)?;
+    list.push(item);
+    Ok(())
+}
+
+fn split_off<T>(stack: &mut Vec<T>, start: usize) -> Read<Vec<T>> {
+    let mut members = Vec::new();
+    members.try_reserve_exact(stack.len() - start).map_err(|_| Fault::OutOfMemory)?;
+    members.extend(stack.drain(start..));
+    Ok(members)
 }
 
 /// The offset of the first byte from `from` on that is not white space.
@@ -169,14 +185,14 @@ impl<'a> Cursor<'a> {
 
     fn map(&mut self) -> Read<Value<'a>> {
         let start = self.entries.len();
-        self.object(|json, key| json.value().map(|value| json.entries.push((key, value))))?;
-        Ok(Value::from_entries(self.entries.drain(start..).collect()))
+        self.object(|json, key| json.value().and_then(|value| push(&mut json.entries, (key, value))))?;
+        Ok(Value::from_entries(split_off(&mut self.entries, start)?))
     }
 
     fn items(&mut self) -> Read<Value<'a>> {
         let start = self.items.len();
-        self.list(|json| json.value().map(|item| json.items.push(item)))?;
-        Ok(Value::List(self.items.drain(start..).collect()))
+        self.list(|json| json.value().and_then(|item| push(&mut json.items, item)))?;
+        Ok(Value::List(split_off(&mut self.items, start)?.into()))
     }
 
     /// A number, `true`, `false` or `null`.

@@ -37,7 +37,8 @@ impl<'a> Cursor<'a> {
 
     fn escaped_string(&mut self) -> Read<String> {
         let end = self.closing_quote(self.at)?;
-        let mut out = String::with_capacity(end - self.at);
+        let mut out = String::new();
+        out.try_reserve_exact(end - self.at).map_err(|_| Fault::OutOfMemory)?;
         loop {
             let stop = plain_end(self.text.as_bytes(), self.at);
             out.push_str(&self.text[self.at..stop]);

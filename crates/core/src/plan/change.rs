@@ -4,12 +4,12 @@ use smallvec::SmallVec;
 
 use super::naming::{Naming, clean};
 use super::{Action, Resource};
-use crate::json::{Cursor, Fault, Read};
+use crate::json::{Cursor, Fault, Read, push};
 use crate::value::{Step, Value};
 
 pub fn changes<'a>(json: &mut Cursor<'a>) -> Read<Vec<Resource<'a>>> {
     let mut resources = Vec::new();
-    json.list(|json| change(json).map(|resource| resources.push(resource)))?;
+    json.list(|json| push(&mut resources, change(json)?))?;
     Ok(resources)
 }
 
@@ -21,8 +21,7 @@ pub fn deferred_changes<'a>(json: &mut Cursor<'a>) -> Read<Vec<Resource<'a>>> {
             "resource_change" => change(json).map(|deferred| resource = deferred),
             _ => json.skip().map(drop),
         })?;
-        resources.push(resource);
-        Ok(())
+        push(&mut resources, resource)
     })?;
     Ok(resources)
 }

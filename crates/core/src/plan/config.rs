@@ -1,18 +1,28 @@
 //! The `configuration` section: blocks, module calls and providers.
 
+use foldhash::HashMap;
+use smallvec::SmallVec;
+
 use super::{Resource, address};
 use crate::value::{NULL, Value};
 use crate::version::Range;
 
+/// The position of each module call on the way to a block, and then of the block. Empty if there is none.
+pub(super) type Route = SmallVec<[u32; 4]>;
+
 #[derive(Debug, Default)]
-pub struct Config<'a>(Value<'a>);
+pub struct Config<'a> {
+    section: Value<'a>,
+    /// By provider. Each module may add a constraint, so there can be thousands.
+    admitted: HashMap<String, Range>,
+}
 
 fn entry_mut<'v, 'a>(value: &'v mut Value<'a>, key: &str) -> Option<&'v mut Value<'a>> {
     let Value::Map(entries) = value else { return None };
     entries.iter_mut().find(|(name, _)| name == key).map(|(_, inner)| inner)
 }
 
-/// Lets [`Config::block_in`] search by halves.
+/// Lets [`Config::route_to`] search by halves.
 fn sort_blocks(module: &mut Value) {
     if let Some(Value::List(blocks)) = entry_mut(module, "resources") {
         blocks.sort_by(|a, b| a.get("address").as_str().cmp(&b.get("address").as_str()));
@@ -25,15 +35,22 @@ fn sort_blocks(module: &mut Value) {
 impl<'a> Config<'a> {
     pub fn new(mut section: Value<'a>) -> Self {
         entry_mut(&mut section, "root_module").into_iter().for_each(sort_blocks);
-        Self(section)
+        let mut admitted = HashMap::<String, Range>::default();
+        for (_, block) in section.get("provider_config").entries() {
+            let range = block.get("version_constraint").as_str().and_then(Range::parse);
+            if let Some((name, range)) = block.get("name").as_str().zip(range) {
+                admitted.entry(name.to_owned()).and_modify(|known| *known = known.intersect(range)).or_insert(range);
+            }
+        }
+        Self { section, admitted }
     }
 
     pub fn root(&self) -> &Value<'a> {
-        self.0.get("root_module")
+        self.section.get("root_module")
     }
 
     pub fn providers(&self) -> &Value<'a> {
-        self.0.get("provider_config")
+        self.section.get("provider_config")
     }
 
     /// The module at the end of these calls.
@@ -43,14 +60,25 @@ impl<'a> Config<'a> {
 
     /// The resource's block, or null if it was removed or the section is missing.
     pub fn block(&self, resource: &Resource) -> &Value<'a> {
-        Self::block_in(self.module(address::calls(resource.module()).map(|call| call.name)), resource.local_block())
+        let route = resource.route.get_or_init(|| self.route_to(resource).unwrap_or_default());
+        let Some((&block, calls)) = route.split_last() else { return &NULL };
+        let enter = |module, &call: &u32| {
+            Value::get(module, "module_calls").entries().get(call as usize).map(|(_, call)| call.get("module"))
+        };
+        calls.iter().try_fold(self.root(), enter).map_or(&NULL, |module| module.get("resources").at(block as usize))
     }
 
-    pub fn block_in<'v>(module: &'v Value<'a>, local_block: &str) -> &'v Value<'a> {
-        let blocks = module.get("resources").items();
-        blocks
-            .binary_search_by(|block| block.get("address").as_str().cmp(&Some(local_block)))
-            .map_or(&NULL, |at| &blocks[at])
+    fn route_to(&self, resource: &Resource) -> Option<Route> {
+        let (mut module, mut route) = (self.root(), Route::new());
+        for segment in address::calls(resource.module()) {
+            let calls = module.get("module_calls").entries();
+            let at = calls.binary_search_by(|(name, _)| name.as_ref().cmp(segment.name)).ok()?;
+            module = calls[at].1.get("module");
+            route.push(at as u32);
+        }
+        let (blocks, wanted) = (module.get("resources").items(), Some(resource.local_block()));
+        route.push(blocks.binary_search_by(|block| block.get("address").as_str().cmp(&wanted)).ok()? as u32);
+        Some(route)
     }
 
     /// Whether the resource's block sets the attribute at this path. `None` without a block.
@@ -73,11 +101,7 @@ impl<'a> Config<'a> {
 
     /// The versions that every constraint on this provider admits.
     pub fn admitted_versions(&self, provider: &str) -> Range {
-        let blocks = self.providers().entries().iter().map(|(_, block)| block);
-        blocks
-            .filter(|block| block.get("name").as_str() == Some(provider))
-            .filter_map(|block| Range::parse(block.get("version_constraint").as_str()?))
-            .fold(Range::ANY, Range::intersect)
+        self.admitted.get(provider).copied().unwrap_or(Range::ANY)
     }
 
     /// The outermost call around the resource whose code the user does not own, with its address.

@@ -5,7 +5,6 @@ use foldhash::HashSet;
 use super::{Estate, Resource, Workspace, read};
 use crate::input::document::{Document, Kind};
 use crate::input::{File, InputError, Inputs, Origin, Problem, search};
-use crate::text::{cut_end, printable};
 
 #[derive(Default)]
 pub struct Loaded<'a> {
@@ -63,7 +62,7 @@ fn read_file<'a>(file: &'a File, all: &mut Vec<Read<'a>>, loaded: &mut Loaded<'a
             continue;
         }
         let (mut workspace, resources) = read::read(&document, sections)?;
-        let wrappers = cut_end(&printable(&document.wrappers.join(".")), 80);
+        let wrappers = document.wrappers.join(".");
         workspace.file = &file.name;
         workspace.remarks.extend(skipped_lines.take());
         if !wrappers.is_empty() {

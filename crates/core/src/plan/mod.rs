@@ -62,8 +62,8 @@ pub(crate) struct Workspace<'a> {
     pub deferred: Vec<Resource<'a>>,
 }
 
-/// The address in memory of a configuration block, and a path into it.
-type TraceKey = (usize, Vec<String>);
+/// By the path into a block.
+type Traces = HashMap<Vec<String>, Rc<Trace>>;
 
 /// Everything that was loaded.
 #[derive(Debug, Default)]
@@ -71,7 +71,8 @@ pub(crate) struct Estate<'a> {
     pub workspaces: Vec<Workspace<'a>>,
     /// Sorted by workspace, address and deposed key.
     pub resources: Vec<Resource<'a>>,
-    traces: RefCell<HashMap<TraceKey, Rc<Trace>>>,
+    /// By the address in memory of a configuration block.
+    traces: RefCell<HashMap<usize, Traces>>,
     changed_by_block: OnceCell<HashMap<(usize, String), Vec<Id>>>,
 }
 
@@ -87,8 +88,10 @@ impl<'a> Estate<'a> {
     /// [`Config::trace`], worked out once for all instances of a block.
     pub fn trace(&self, resource: &Resource, path: &[String]) -> Rc<Trace> {
         let config = self.config_of(resource);
-        let key = (std::ptr::from_ref(config.block(resource)).addr(), path.to_vec());
-        Rc::clone(self.traces.borrow_mut().entry(key).or_insert_with(|| Rc::new(config.trace(resource, path))))
+        let mut all = self.traces.borrow_mut();
+        let traces = all.entry(std::ptr::from_ref(config.block(resource)).addr()).or_default();
+        let known = traces.get(path).cloned();
+        known.unwrap_or_else(|| Rc::clone(traces.entry(path.to_vec()).or_insert(Rc::new(config.trace(resource, path)))))
     }
 
     /// The instances of a block that the plan changes.

@@ -7,13 +7,16 @@ use crate::json::{Cursor, Read};
 use crate::text::{hcl_string, printable};
 use crate::value::Value;
 
+/// For what a state writes once and every address beneath it repeats. It keeps the work in line with the file.
+pub const MAX_SHARED_LENGTH: usize = 8192;
+
 #[derive(Default, Clone)]
 pub struct Naming<'a> {
     pub address: Option<Cow<'a, str>>,
     pub module: Cow<'a, str>,
-    pub mode: Value<'a>,
+    pub mode: Option<Cow<'a, str>>,
     pub type_name: Option<Cow<'a, str>>,
-    pub name: Value<'a>,
+    pub name: Option<Cow<'a, str>>,
     pub index: Value<'a>,
     pub deposed: Option<Cow<'a, str>>,
 }
@@ -42,9 +45,9 @@ impl<'a> Naming<'a> {
             "module_address" | "module" if self.address.is_none() => {
                 self.module = json.value()?.into_text().unwrap_or_default();
             }
-            "mode" => self.mode = json.value()?,
+            "mode" => self.mode = json.value()?.into_text(),
             "type" => self.type_name = clean(json.value()?),
-            "name" => self.name = json.value()?,
+            "name" => self.name = json.value()?.into_text(),
             "index" => self.index = json.value()?,
             "deposed" | "deposed_key" => self.deposed = clean(json.value()?),
             _ => drop(json.skip()?),
@@ -59,7 +62,7 @@ impl<'a> Naming<'a> {
     pub fn finish(mut self) -> Name<'a> {
         let address = self.address.take().unwrap_or_else(|| self.built_address().into());
         let local = || address::split_module(&address).1;
-        let managed = self.mode.as_str().map_or_else(|| !local().starts_with("data."), |mode| mode == "managed");
+        let managed = self.mode.as_deref().map_or_else(|| !local().starts_with("data."), |mode| mode == "managed");
         let type_name = self.type_name.unwrap_or_else(|| {
             local().trim_start_matches("data.").split('.').next().unwrap_or_default().to_owned().into()
         });
@@ -71,9 +74,9 @@ impl<'a> Naming<'a> {
             Value::Text(key) => format!("[{}]", hcl_string(key)),
             other => other.scalar().map(|number| format!("[{number}]")).unwrap_or_default(),
         };
-        let mode = if matches!(self.mode.as_str(), None | Some("managed")) { "" } else { "data." };
+        let mode = if matches!(self.mode.as_deref(), None | Some("managed")) { "" } else { "data." };
         let type_name = self.type_name.as_deref().unwrap_or("unknown");
-        let local = format!("{mode}{type_name}.{}{key}", self.name.as_str().unwrap_or("unnamed"));
+        let local = format!("{mode}{type_name}.{}{key}", self.name.as_deref().unwrap_or("unnamed"));
         printable(&address::join(&self.module, &local)).into_owned()
     }
 }

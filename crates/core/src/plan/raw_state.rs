@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::naming::{Naming, clean};
+use super::naming::{MAX_SHARED_LENGTH, Name, Naming, clean};
 use super::state::sorted;
 use super::{Action, Resource};
-use crate::json::{Cursor, Read};
+use crate::json::{Cursor, Fault, Read, push};
 use crate::value::Value;
 
 /// Reads the `resources` section.
@@ -13,16 +13,20 @@ pub fn resources<'a>(json: &mut Cursor<'a>) -> Read<Vec<Resource<'a>>> {
     let mut resources = Vec::new();
     json.list(|json| {
         let mut naming = Naming::default();
-        let mut instances = Vec::new();
+        let (start, mut instances, mut instances_text) = (json.offset(), Vec::new(), "");
         json.object(|json, key| match key.as_ref() {
-            "instances" => json.list(|json| instance(json).map(|instance| instances.push(instance))),
+            "instances" => json
+                .spanned(|json| json.list(|json| push(&mut instances, instance(json)?)))
+                .map(|((), text)| instances_text = text),
             _ => naming.read(&key, json),
         })?;
-        resources.extend(instances.into_iter().map(|(index, instance)| {
-            let name = Naming { index, ..naming.clone() }.finish();
-            Resource { address: name.address, type_name: name.type_name, managed: name.managed, ..instance }
-        }));
-        Ok(())
+        if json.offset() - start - instances_text.len() > MAX_SHARED_LENGTH {
+            return Err(Fault::WrongShape(start));
+        }
+        instances.into_iter().try_for_each(|(index, instance)| {
+            let Name { address, type_name, managed, .. } = Naming { index, ..naming.clone() }.finish();
+            push(&mut resources, Resource { address, type_name, managed, ..instance })
+        })
     })?;
     Ok(resources)
 }

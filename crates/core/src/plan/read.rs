@@ -9,8 +9,9 @@ use super::{Action, Gap, Resource, Workspace, change, raw_state};
 use crate::input::Problem;
 use crate::input::document::{Document, Kind, Sections};
 use crate::json::{Cursor, Read};
-use crate::text::{cut_end, printable};
 use crate::value::Value;
+
+const MAX_VERSION_LENGTH: usize = 24;
 
 /// The sections that make up most of a plan's text.
 #[derive(Default)]
@@ -47,7 +48,7 @@ pub fn read<'a>(
     let version = document.section("terraform_version", Cursor::value)?;
     let mut workspace = Workspace {
         is_state: document.kind != Kind::Plan,
-        tool_version: version.as_str().map(|version| cut_end(&printable(version), 24)),
+        tool_version: version.as_str().filter(|version| version.len() <= MAX_VERSION_LENGTH).map(str::to_owned),
         is_opentofu: names_opentofu(document),
         ..Workspace::default()
     };
@@ -139,9 +140,10 @@ fn add_state<'a>(
     resources: &mut Vec<Resource<'a>>,
     document: &Document<'a>,
 ) -> Result<(), Problem> {
-    let planned: HashMap<_, usize> = resources.iter().zip(0..).map(|(r, at)| ((&r.address, &r.deposed), at)).collect();
-    let place_of = |entry: &StateEntry<'a>| planned.get(&(&entry.name.address, &entry.name.deposed)).copied();
-    let places: Vec<Option<usize>> = state.entries.iter().map(place_of).collect();
+    let mut planned: HashMap<_, usize> =
+        resources.iter().zip(0..).map(|(r, at)| ((&r.address, &r.deposed), at)).collect();
+    let places: Vec<Option<usize>> =
+        state.entries.iter().map(|entry| planned.remove(&(&entry.name.address, &entry.name.deposed))).collect();
     for (StateEntry { name, contents }, place) in state.entries.into_iter().zip(places) {
         let at = place.unwrap_or(resources.len());
         if place.is_none() {
@@ -163,13 +165,13 @@ fn add_state<'a>(
 }
 
 fn add_drift<'a>(drift: Vec<Resource<'a>>, workspace: &mut Workspace<'a>, resources: &mut [Resource<'a>]) {
-    let gone: HashMap<&str, &Resource> = drift
+    let mut gone: HashMap<&str, &Resource> = drift
         .iter()
         .filter(|entry| entry.action == Action::Delete)
         .map(|entry| (entry.address.as_ref(), entry))
         .collect();
     for resource in resources.iter_mut().filter(|resource| resource.action == Action::Create) {
-        if let Some(entry) = gone.get(resource.address.as_ref()) {
+        if let Some(entry) = gone.remove(resource.address.as_ref()) {
             resource.vanished = entry.before.clone();
         }
     }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::cell::OnceCell;
 
+use super::config::Route;
 use super::{Action, address};
 use crate::value::{Step, Value};
 
@@ -33,6 +34,8 @@ pub struct Resource<'a> {
     /// Block addresses, from the state. Transitive.
     pub depends_on: Value<'a>,
     pub(super) local_start: OnceCell<usize>,
+    /// To its block in the configuration of its own workspace.
+    pub(super) route: OnceCell<Route>,
 }
 
 /// For short texts, on which `str::split` spends most of its time setting up.

@@ -1,8 +1,8 @@
 //! The values of a state or of `planned_values`, as `show -json` writes them.
 
 use super::change::mask;
-use super::naming::{Name, Naming};
-use crate::json::{Cursor, Fault, Read};
+use super::naming::{MAX_SHARED_LENGTH, Name, Naming};
+use crate::json::{Cursor, Fault, Read, push};
 use crate::value::Value;
 
 #[derive(Default)]
@@ -46,10 +46,10 @@ impl<'a> State<'a> {
     }
 
     fn module(&mut self, json: &mut Cursor<'a>) -> Read {
-        let (mut address, mut own) = (Value::Null, Vec::new());
+        let (start, mut address, mut own) = (json.offset(), Value::Null, Vec::new());
         json.object(|json, key| match key.as_ref() {
             "address" => json.value().map(|value| address = value),
-            "resources" => json.list(|json| entry(json).map(|entry| own.push(entry))),
+            "resources" => json.list(|json| push(&mut own, entry(json)?)),
             "child_modules" => json.list(|json| self.module(json)),
             _ => json.skip().map(drop),
         })?;
@@ -59,9 +59,12 @@ impl<'a> State<'a> {
             let is_whole =
                 |written: &str| written.starts_with(&*module) && (naming.index.is_null() || written.ends_with(']'));
             if !naming.address.as_deref().is_some_and(is_whole) {
+                if module.len() > MAX_SHARED_LENGTH {
+                    return Err(Fault::WrongShape(start));
+                }
                 (naming.address, naming.module) = (None, module.clone());
             }
-            self.entries.push(StateEntry { name: naming.finish(), contents });
+            push(&mut self.entries, StateEntry { name: naming.finish(), contents })?;
         }
         Ok(())
     }

@@ -46,6 +46,17 @@ fn json_strings_may_nest_without_end() {
     }
 }
 
+#[test]
+fn a_huge_name_is_not_copied_into_every_instance() {
+    let (name, instances) = ("n".repeat(100_000), vec![json!({ "type": "acme_box" }); 1000]);
+    let raw = json!({ "serial": 1, "resources": [{ "type": "acme_box", "name": name, "instances": instances }] });
+    let shown =
+        json!({ "format_version": "0.1", "values": { "root_module": { "address": name, "resources": instances } } });
+    for state in [raw, shown] {
+        assert!(matches!(problem_of(state.to_string()), Problem::WrongShape { what: "state", .. }));
+    }
+}
+
 fn folder(number: usize, parent: usize, actions: &[&str]) -> Value {
     let values = json!({ "id": format!("folders/{number}"), "name": format!("folders/{number}"), "parent": format!("folders/{parent}") });
     entry(&format!("google_folder.f[{number}]"), actions, json!({ "before": values, "after": values }))
