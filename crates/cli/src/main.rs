@@ -7,13 +7,20 @@ mod rules_text;
 mod terminal;
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
 use orphanmap_core::text::printable;
 use orphanmap_core::{Analysis, Catalog, InputError, Inputs};
+use orphanmap_layout::{Folds, Lens, export};
 
-use arguments::{Arguments, Check, Command, Format, Question, Rules};
+use arguments::{Arguments, Check, Command, Format, Html, Question, Rules};
+
+/// Empty unless the build was given one; see `build.rs`.
+const VIEWER: &str = include_str!(concat!(env!("OUT_DIR"), "/viewer.html"));
+const NO_VIEWER: &str = "this build has no viewer inside. Use a release binary, or run `scripts/build` in a checkout, \
+    or install again with ORPHANMAP_VIEWER set to the absolute path of a release's orphanmap.html.";
 
 const FOUND: u8 = 1;
 const BAD_INPUT: u8 = 2;
@@ -36,7 +43,7 @@ impl From<&[InputError]> for Refusal {
 fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Check(arguments) => check(&arguments),
-        Command::Html(_) => Err("not built".to_owned().into()),
+        Command::Html(arguments) => html(&arguments),
         Command::Rules(arguments) => rules(&arguments),
     };
     outcome.unwrap_or_else(|Refusal(messages)| {
@@ -62,10 +69,31 @@ fn check(arguments: &Check) -> Result<ExitCode, Refusal> {
     let mut analysis = answer(&inputs, &arguments.question)?;
     match arguments.format {
         Format::Text => print(anstream::stdout(), &report_text::write(analysis.report()))?,
-        _ => print(io::stdout(), &analysis.complete().to_json())?,
+        Format::Json => print(io::stdout(), &analysis.complete().to_json())?,
+        Format::Markdown => print(io::stdout(), &export::markdown(analysis.report()))?,
+        Format::Svg => print(io::stdout(), &export::svg(analysis.report(), &Lens::default(), &Folds::default()))?,
     }
     let fails = analysis.report().fails(arguments.fail_on.confidence(), arguments.strict);
     Ok(if fails { ExitCode::from(FOUND) } else { ExitCode::SUCCESS })
+}
+
+/// Writing the file is the job, so findings do not change the exit status.
+fn html(arguments: &Html) -> Result<ExitCode, Refusal> {
+    let inputs = files::read(&arguments.question.plans, &arguments.question.rules)?;
+    let mut analysis = answer(&inputs, &arguments.question)?;
+    let page = export::review(VIEWER, analysis.complete()).ok_or(NO_VIEWER.to_owned())?;
+    let output = &arguments.output;
+    let is_output = |input: &PathBuf| {
+        input.canonicalize().is_ok_and(|input| output.canonicalize().is_ok_and(|output| input == output))
+    };
+    if output.as_os_str() == "-" {
+        print(io::stdout(), &page)?;
+    } else if arguments.question.plans.iter().chain(&arguments.question.rules).any(is_output) {
+        return Err(format!("{}: this is one of the inputs, and would be overwritten.", output.display()).into());
+    } else {
+        std::fs::write(output, page).map_err(|error| format!("{}: {error}", output.display()))?;
+    }
+    Ok(ExitCode::SUCCESS)
 }
 
 fn rules(arguments: &Rules) -> Result<ExitCode, Refusal> {

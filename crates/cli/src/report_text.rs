@@ -3,7 +3,7 @@
 use anstyle::{AnsiColor, Style};
 use orphanmap_core::report::{Finding, Group, Level, Replacement};
 use orphanmap_core::text::{count, number, short_list};
-use orphanmap_core::{Confidence, Fix, Id, Kind, Report};
+use orphanmap_core::{Confidence, Fix, Kind, Report};
 
 use crate::terminal::{BOLD, DIM, Lines};
 
@@ -24,7 +24,7 @@ pub fn write(report: &Report) -> String {
 
 fn style_of(group: &Group) -> Style {
     match group.kind {
-        _ if group.accepted || group.confidence == Confidence::Possible => BOLD,
+        _ if !group.is_claim() => BOLD,
         Kind::Orphaned => AnsiColor::Red.on_default().bold(),
         Kind::Stripped => AnsiColor::Yellow.on_default().bold(),
         Kind::Blocked => AnsiColor::Magenta.on_default().bold(),
@@ -46,7 +46,7 @@ impl Writer<'_> {
     }
 
     fn group(&mut self, group: &Group) {
-        let standing = if group.accepted { "accepted" } else { group.confidence.word() };
+        let standing = group.standing();
         self.out.blank();
         self.out.line(0, style_of(group), &format!("{} {} ({standing})", group.kind.symbol(), group.title));
         self.out.line(1, BOLD, &self.report.located(group.resource));
@@ -120,14 +120,10 @@ impl Writer<'_> {
     }
 
     fn other_replacements(&mut self) {
-        let is_told = |group: &&Group| !group.accepted && group.confidence != Confidence::Possible;
-        let told: std::collections::BTreeSet<Id> =
-            self.report.groups.iter().filter(is_told).map(|group| group.resource).collect();
-        let others: Vec<&Replacement> =
-            self.report.replacements.iter().filter(|entry| !told.contains(&entry.resource)).collect();
+        let others = self.report.unexplained_replacements();
         if !others.is_empty() {
-            self.out
-                .heading(0, &count(others.len(), if told.is_empty() { "replacement" } else { "other replacement" }));
+            let noun = if others.len() == self.report.replacements.len() { "replacement" } else { "other replacement" };
+            self.out.heading(0, &count(others.len(), noun));
         }
         self.listed(1, &others, |writer, replacement| {
             writer.out.line(1, BOLD, &writer.report.located(replacement.resource));

@@ -42,6 +42,21 @@ impl Report {
         format!("{}{deposed}{plan}", resource.address)
     }
 
+    /// The resource that [`Self::located`] gives this text for, or else the first with this address.
+    pub fn find(&self, located: &str) -> Option<Id> {
+        let mut near = (0..self.resources.len()).filter(|&id| located.starts_with(&self.resources[id].address));
+        near.clone()
+            .find(|&id| self.located(id) == located)
+            .or_else(|| near.find(|&id| self.resources[id].address == located))
+    }
+
+    /// The replacements whose cause no finding tells.
+    pub fn unexplained_replacements(&self) -> Vec<&Replacement> {
+        let told: foldhash::HashSet<Id> =
+            self.groups.iter().filter(|group| group.is_claim()).map(|group| group.resource).collect();
+        self.replacements.iter().filter(|entry| !told.contains(&entry.resource)).collect()
+    }
+
     pub fn findings_of<'r>(&'r self, group: &'r Group) -> impl ExactSizeIterator<Item = &'r Finding> + Clone {
         group.findings.iter().map(|&at| &self.findings[at])
     }
@@ -70,6 +85,18 @@ pub fn is_web_page(url: &str) -> bool {
 impl Finding {
     pub fn cited_page(&self) -> Option<&str> {
         self.source.as_deref().filter(|url| is_web_page(url))
+    }
+}
+
+impl Group {
+    /// Whether it counts in the verdict.
+    pub fn is_claim(&self) -> bool {
+        !self.accepted && self.confidence != Confidence::Possible
+    }
+
+    /// Its confidence, or that it is accepted.
+    pub fn standing(&self) -> &'static str {
+        if self.accepted { "accepted" } else { self.confidence.word() }
     }
 }
 

@@ -1,0 +1,154 @@
+//! A comment for a pull request.
+
+use orphanmap_core::report::{Group, Level, Replacement};
+use orphanmap_core::text::{count, cut_end, list, number, short_list};
+use orphanmap_core::{Fix, Report};
+
+use super::markup::{code, code_block, sentence};
+use super::mermaid;
+use crate::Change;
+use crate::panels::summary::{change_counts, loaded};
+
+/// GitHub takes 65,536 characters. The rest is for the last lines, and for what a pipeline adds.
+const ROOM: usize = 60_000;
+/// The verdict and the chart leave most of the room to the findings.
+const LONGEST_SENTENCE: usize = 400;
+const LONGEST_FIX: usize = 4_000;
+const MOST_CHILDREN: usize = 25;
+
+#[derive(Default)]
+struct Comment {
+    text: String,
+    left_out: Vec<String>,
+}
+
+impl Comment {
+    /// Adds the parts that fit, in order, and notes how many did not.
+    fn fill(&mut self, heading: &str, noun: &str, parts: impl ExactSizeIterator<Item = String>) {
+        let mut missing = parts.len();
+        let mut heading = heading;
+        for part in parts {
+            if self.text.len() + heading.len() + part.len() > ROOM {
+                break;
+            }
+            self.text += std::mem::take(&mut heading);
+            self.text += &part;
+            missing -= 1;
+        }
+        self.left_out.extend((missing > 0).then(|| count(missing, noun)));
+    }
+}
+
+pub fn markdown(report: &Report) -> String {
+    let mut comment = Comment { text: verdict(report), ..Comment::default() };
+    if let Some((chart, is_cut)) = mermaid::chart(report) {
+        comment.fill("", "graph", [code_block("mermaid", &chart)].into_iter());
+        comment.left_out.extend(is_cut.then(|| "part of the graph".to_owned()));
+    }
+    let groups: Vec<&Group> = report.groups.iter().filter(|group| !group.is_repeat).collect();
+    comment.fill("", "finding group", groups.into_iter().map(|each| group(report, each)));
+    let unjudged = report.not_judged.iter().map(|entry| {
+        let dependants = short_list(entry.dependants.iter().map(|address| code(address)), 10);
+        format!("- {}: {} {dependants}\n", code(&report.located(entry.resource)), sentence(&entry.reason))
+    });
+    comment.fill("\n### Not judged\n\n", "unjudged change", unjudged);
+    let notes =
+        report.notes.iter().map(|note| paragraph(&note.message) + &note.fixes.iter().map(fix).collect::<String>());
+    comment.fill("\n### Notes\n\n", "note", notes);
+    let replacements = report.unexplained_replacements();
+    let causes =
+        replacements.iter().map(|entry| format!("{}: {}", code(&report.located(entry.resource)), cause(entry)));
+    comment.fill("\n### Replacements\n\n", "replacement", causes);
+    let Comment { mut text, left_out } = comment;
+    if !left_out.is_empty() {
+        text +=
+            &format!("\n**Left out to fit a comment:** {}. The HTML and JSON reports have it all.\n", list(&left_out));
+    }
+    text + &format!("\n<sub>orphanmap · {} · {}</sub>\n", short(&loaded(report)), short(&report.verdict.checked))
+}
+
+fn short(text: &str) -> String {
+    sentence(&cut_end(text, LONGEST_SENTENCE))
+}
+
+fn paragraph(text: &str) -> String {
+    sentence(text) + "\n\n"
+}
+
+fn verdict(report: &Report) -> String {
+    let verdict = &report.verdict;
+    let sign = match verdict.level {
+        Level::Damage => "✕",
+        Level::Incomplete => "?",
+        Level::NoneFound => "✓",
+    };
+    let mut text = format!("## {sign} {} {}\n\n", short(&verdict.announced), short(&verdict.hidden));
+    let remarks = verdict.losses.iter().chain(&verdict.caveats).take(16);
+    text.extend(remarks.map(|remark| short(remark) + "\n\n"));
+    let counts: Vec<(Change, usize)> = change_counts(report);
+    if !counts.is_empty() {
+        let row = |cell: &dyn Fn(&(Change, usize)) -> String| {
+            format!("| {} |\n", counts.iter().map(cell).collect::<Vec<_>>().join(" | "))
+        };
+        text += &[row(&|(change, _)| change.title().to_owned()), row(&|_| "--:".to_owned()), row(&|(_, n)| number(*n))]
+            .concat();
+        text.push('\n');
+    }
+    text
+}
+
+fn group(report: &Report, group: &Group) -> String {
+    let mut text = format!("### {} {} ({})\n\n", group.kind.symbol(), sentence(&group.title), group.standing());
+    text += &format!("{}: {}", code(&report.located(group.resource)), paragraph(&group.explanation));
+    for finding in report.findings_of(group).take(MOST_CHILDREN) {
+        let accepted = finding.accepted.as_ref().map(|reason| format!(" (accepted: {})", sentence(reason)));
+        text += &format!(
+            "- {} by {}{}\n",
+            code(&report.located(finding.resource)),
+            code(&finding.attribute),
+            accepted.unwrap_or_default()
+        );
+    }
+    if group.findings.len() > MOST_CHILDREN {
+        text += &format!("- and {} more, left out here\n", number(group.findings.len() - MOST_CHILDREN));
+    }
+    text.push('\n');
+    let repeats = group.repeats.iter().map(|&at| code(&report.plan_of(report.groups[at].resource).label));
+    text.extend((repeats.len() > 0).then(|| format!("The same in {}.\n\n", short_list(repeats, MOST_CHILDREN))));
+    if !group.is_claim() {
+        return text;
+    }
+    text.extend(report.replacement_of(group.resource).map(|entry| format!("**Why it is replaced.** {}", cause(entry))));
+    text.extend(group.left_behind.iter().map(|left| format!("**If the apply fails.** {}", paragraph(left))));
+    text.extend((1..).zip(&group.steps).map(|(at, step)| format!("{at}. {}\n", sentence(step))));
+    text += "\n<details><summary>Fixes and evidence</summary>\n\n";
+    text.extend(group.fixes.iter().map(fix));
+    let (evidence, sources) = report.evidence_of(group);
+    text += "**Evidence**\n\n";
+    text.extend(evidence.into_iter().map(|line| format!("- {}\n", sentence(line))));
+    text.extend(sources.into_iter().map(|url| format!("- <{url}>\n")));
+    text + "\n</details>\n\n"
+}
+
+fn cause(replacement: &Replacement) -> String {
+    let mut text = paragraph(&[std::slice::from_ref(&replacement.reason), &replacement.origins].concat().join(" "));
+    let forces: Vec<String> =
+        replacement.forces.iter().map(|force| format!("{}: {} → {}", force.path, force.before, force.after)).collect();
+    text.extend((!forces.is_empty()).then(|| code_block("text", &forces.join("\n"))));
+    text
+}
+
+fn fix(fix: &Fix) -> String {
+    let mut text = format!("**{}:** {}", fix.stage.heading(), paragraph(&fix.title));
+    text.extend(fix.place_sentence().map(|place| paragraph(&place)));
+    for (language, snippet) in
+        [("hcl", fix.hcl.as_deref()), ("sh", fix.shell.as_deref()), ("powershell", fix.own_powershell())]
+    {
+        // Half of a command would do harm.
+        text.extend(snippet.map(|snippet| match snippet.len() {
+            0..=LONGEST_FIX => code_block(language, snippet),
+            _ => format!("The {language} snippet is left out: it is too long for a comment.\n\n"),
+        }));
+    }
+    text + &paragraph(&fix.catch)
+}

@@ -1,0 +1,70 @@
+//! The verdict and the scene as an SVG file, without script or style.
+
+use std::fmt::Write;
+
+use orphanmap_core::Report;
+use orphanmap_core::report::Level;
+use orphanmap_core::text::printable;
+
+use super::WIDTH;
+use crate::draw::{MONOSPACE, Paint, Palette, Shape, shapes};
+use crate::prose::wrap;
+use crate::scene::{self, Rect, Style};
+use crate::{Atlas, Folds, Lens, Tone};
+
+const MARGIN: i32 = 14;
+const NARROWEST: i32 = 640;
+
+/// Of the lens, the view and the filter count.
+pub fn svg(report: &Report, lens: &Lens, folds: &Folds) -> String {
+    let lens = Lens { selection: None, width: WIDTH, view: Some(Atlas::new(report, lens).view), ..lens.clone() };
+    let mut scene = scene::arrange(&Atlas::new(report, &lens), &mut folds.clone());
+    for node in &mut scene.nodes {
+        node.emphasis = Default::default();
+        node.buttons.clear();
+    }
+    let width = scene.width.max(NARROWEST);
+    let (heading, top) = heading(report, scene.message.as_deref(), width);
+    let height = top + scene.height.max(MARGIN);
+    let title =
+        Shape { text: format!("{} {}", report.verdict.announced, report.verdict.hidden), ..Shape::new("title") };
+    let canvas = Shape::rect(Rect { x: 0, y: 0, width, height }, 0).with("fill", Palette::Light.of(Paint::Canvas));
+    let graph = shapes(&scene, Palette::Light).with("transform", format!("translate(0 {top})"));
+    let root = Shape::new("svg").with("xmlns", "http://www.w3.org/2000/svg").with("role", "img");
+    let root = root.with("width", width).with("height", height).with("viewBox", format!("0 0 {width} {height}"));
+    let mut text = String::new();
+    write(&mut text, &root.holding([title, canvas, heading, graph]));
+    text
+}
+
+/// The verdict's lines, and how far down they reach.
+fn heading(report: &Report, message: Option<&str>, width: i32) -> (Shape, i32) {
+    let verdict = &report.verdict;
+    let hidden = if verdict.level == Level::Damage { Paint::Ink(Tone::Orphaned) } else { Paint::Text };
+    let mut sentences =
+        vec![(Style::Name, Paint::Text, verdict.announced.as_str()), (Style::Name, hidden, &verdict.hidden)];
+    let remarks = verdict.losses.iter().chain(&verdict.caveats).map(String::as_str).chain(message);
+    sentences.extend(remarks.map(|sentence| (Style::Faint, Paint::Muted, sentence)));
+    let (mut group, mut y) = (Shape::new("g").with("font-family", MONOSPACE), MARGIN);
+    for (style, paint, sentence) in sentences {
+        for line in wrap(&sentence.replace('`', ""), style.columns_in(width - 2 * MARGIN)) {
+            y += style.line_height() + 2;
+            group.children.push(Shape::text(MARGIN, y - 4, style, line).with("fill", Palette::Light.of(paint)));
+        }
+    }
+    (group, y)
+}
+
+fn escaped(text: &str) -> String {
+    printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
+
+fn write(out: &mut String, shape: &Shape) {
+    let _ = write!(out, "<{}", shape.tag);
+    for (name, value) in &shape.attributes {
+        let _ = write!(out, " {name}=\"{}\"", escaped(value));
+    }
+    let _ = write!(out, ">{}", escaped(&shape.text));
+    shape.children.iter().for_each(|child| write(out, child));
+    let _ = writeln!(out, "</{}>", shape.tag);
+}

@@ -1,0 +1,169 @@
+//! What the reader has asked to see.
+
+use orphanmap_core::report::Resource;
+use orphanmap_core::{Action, Kind, address};
+use serde::{Deserialize, Serialize};
+
+/// Each view holds all that the ones before it hold.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum View {
+    #[default]
+    Damage,
+    Changes,
+    Everything,
+}
+
+impl View {
+    pub const ALL: [View; 3] = [View::Damage, View::Changes, View::Everything];
+
+    /// Its name in URLs and attributes.
+    pub fn word(self) -> &'static str {
+        match self {
+            View::Damage => "damage",
+            View::Changes => "changes",
+            View::Everything => "everything",
+        }
+    }
+
+    pub fn from_word(word: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|view| view.word() == word)
+    }
+
+    pub fn title(self) -> &'static str {
+        match self {
+            View::Damage => "Damage",
+            View::Changes => "All changes",
+            View::Everything => "Everything",
+        }
+    }
+}
+
+/// What the plan does to a resource, as the list groups it and the filter offers it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Change {
+    Replace,
+    Delete,
+    Update,
+    Create,
+    Move,
+    Import,
+    Forget,
+    Read,
+    Other,
+    None,
+}
+
+impl Change {
+    pub const ALL: [Change; 10] = [
+        Change::Replace,
+        Change::Delete,
+        Change::Update,
+        Change::Create,
+        Change::Move,
+        Change::Import,
+        Change::Forget,
+        Change::Read,
+        Change::Other,
+        Change::None,
+    ];
+
+    pub fn of(resource: &Resource) -> Self {
+        match resource.action {
+            Action::Replace | Action::ReplaceCreateFirst | Action::ForgetAndCreate => Change::Replace,
+            Action::Delete => Change::Delete,
+            Action::Update => Change::Update,
+            Action::Create => Change::Create,
+            Action::Forget => Change::Forget,
+            Action::Read => Change::Read,
+            Action::Other => Change::Other,
+            _ if resource.imported => Change::Import,
+            _ if resource.moved_from.is_some() => Change::Move,
+            Action::NoOp | Action::Unplanned => Change::None,
+        }
+    }
+
+    /// A move or an import can come with any other change.
+    pub fn covers(self, resource: &Resource) -> bool {
+        match self {
+            Change::Move => resource.moved_from.is_some(),
+            Change::Import => resource.imported,
+            _ => self == Self::of(resource),
+        }
+    }
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Change::Replace => "Replaced",
+            Change::Delete => "Deleted",
+            Change::Update => "Updated",
+            Change::Create => "Created",
+            Change::Move => "Moved",
+            Change::Import => "Imported",
+            Change::Forget => "Forgotten",
+            Change::Read => "Read at apply",
+            Change::Other => "Other changes",
+            Change::None => "Unchanged",
+        }
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Filter {
+    /// Words that must all be in the address or in the plan's label.
+    pub search: String,
+    pub kind: Option<Kind>,
+    pub change: Option<Change>,
+    /// A module call without instance keys. It covers the modules inside it; the empty one is the root module alone.
+    pub module: Option<String>,
+    pub type_name: Option<String>,
+}
+
+impl Filter {
+    /// All of it but `kind`, which is about findings.
+    pub(crate) fn matcher(&self) -> impl Fn(&Resource, &str) -> bool {
+        let words: Vec<String> = self.search.split_whitespace().map(str::to_lowercase).collect();
+        move |resource, plan| {
+            let is_found = || {
+                let text = format!("{} {plan}", resource.address).to_lowercase();
+                words.iter().all(|word| text.contains(word))
+            };
+            self.change.is_none_or(|change| change.covers(resource))
+                && self.type_name.as_ref().is_none_or(|name| resource.type_and_name().0 == name)
+                && self.module.as_ref().is_none_or(|module| is_within(&address::block(resource.module()), module))
+                && (words.is_empty() || is_found())
+        }
+    }
+}
+
+fn is_within(module: &str, outer: &str) -> bool {
+    module.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Lens {
+    /// `None` picks the first view that has something to show.
+    pub view: Option<View>,
+    /// An address, or what `Report::located` makes of it.
+    pub selection: Option<String>,
+    pub filter: Filter,
+    /// The room that the scene has, in pixels.
+    pub width: i32,
+}
+
+/// What a click on a part of a scene or a panel asks for.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Act {
+    /// `view` is the narrowest one that holds the resource.
+    Select {
+        key: String,
+        view: View,
+    },
+    Fold {
+        key: String,
+        open: bool,
+    },
+    Page {
+        key: String,
+        page: usize,
+    },
+}

@@ -1,0 +1,158 @@
+//! All that the report says about one resource.
+
+use orphanmap_core::report::{Finding, Group, Note, Replacement};
+use orphanmap_core::text::short_list;
+use orphanmap_core::{Action, Fix, Id};
+use serde::{Deserialize, Serialize};
+
+use super::Row;
+use crate::atlas::Tie;
+use crate::{Atlas, Folds, Tone, Window};
+
+const PAGE_SIZE: usize = 8;
+/// A child of many parents tells of the first few.
+const MOST_HARMS: usize = 4;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Details {
+    pub resource: Id,
+    pub key: String,
+    pub address: String,
+    pub type_name: String,
+    pub name: String,
+    pub plan: Option<String>,
+    pub moved_from: Option<String>,
+    pub status: String,
+    pub tone: Tone,
+    pub harms: Vec<Harm>,
+    pub replacement: Option<Replacement>,
+    /// Why its dependants are not judged, and which they are.
+    pub not_judged: Option<(String, String)>,
+    pub notes: Vec<Note>,
+    pub holds: Option<Rows>,
+    pub held_by: Option<Rows>,
+    /// `None` where the question makes no sense; otherwise whether it has been asked.
+    pub what_if: Option<bool>,
+}
+
+/// A harm that the resource does or suffers.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Harm {
+    pub title: String,
+    pub tone: Tone,
+    /// Its confidence, or "accepted".
+    pub standing: String,
+    pub explanation: String,
+    pub remarks: Vec<String>,
+    /// The children that it harms, or the change that harms it.
+    pub others: Option<Rows>,
+    pub evidence: Vec<String>,
+    pub sources: Vec<String>,
+    pub left_behind: Option<String>,
+    pub steps: Vec<String>,
+    pub fixes: Vec<Fix>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Rows {
+    pub window: Window,
+    pub rows: Vec<Row>,
+}
+
+pub fn details(atlas: &Atlas, folds: &mut Folds) -> Option<Details> {
+    let (report, id) = (atlas.report, atlas.subject()?);
+    let resource = &report.resources[id];
+    let (type_name, name) = resource.type_and_name();
+    let mut harms = Vec::new();
+    for finding in report.findings.iter().filter(|finding| finding.resource == id).take(MOST_HARMS) {
+        harms.push(suffered(atlas, folds, finding));
+    }
+    for group in report.groups.iter().filter(|group| group.resource == id) {
+        harms.push(done(atlas, folds, group));
+    }
+    let mut ties = |key: &str, ties: &[Tie]| {
+        rows(folds, &format!("{key}#{id}"), ties, |tie| {
+            Row::about(atlas, tie.to, format!("by `{}`", tie.attribute), Tone::Quiet)
+        })
+    };
+    let stays = matches!(resource.action, Action::NoOp | Action::Unplanned | Action::Update);
+    let unjudged = report.not_judged.iter().find(|entry| entry.resource == id);
+    Some(Details {
+        resource: id,
+        key: report.located(id),
+        address: resource.address.clone(),
+        type_name: type_name.to_owned(),
+        name: name.to_owned(),
+        plan: (report.plans.len() > 1).then(|| report.plan_of(id).label.clone()),
+        moved_from: resource.moved_from.clone(),
+        status: atlas.status(id),
+        tone: atlas.tone(id),
+        harms,
+        replacement: report.replacement_of(id).cloned(),
+        not_judged: unjudged
+            .map(|entry| (entry.reason.clone(), short_list(entry.dependants.iter().map(|at| format!("`{at}`")), 40))),
+        notes: report.notes.iter().filter(|note| note.resource == Some(id)).take(PAGE_SIZE).cloned().collect(),
+        holds: ties("holds", atlas.children(id)),
+        held_by: ties("held", atlas.parents(id)),
+        what_if: (stays && !type_name.contains('.') && resource.deposed.is_none()).then(|| atlas.is_supposed(id)),
+    })
+}
+
+fn rows<T>(folds: &mut Folds, key: &str, entries: &[T], row: impl Fn(&T) -> Row) -> Option<Rows> {
+    let window = folds.window(key, entries.len(), PAGE_SIZE, None);
+    (!entries.is_empty()).then(|| Rows { rows: entries[window.range()].iter().map(row).collect(), window })
+}
+
+fn done(atlas: &Atlas, folds: &mut Folds, group: &Group) -> Harm {
+    let report = atlas.report;
+    let findings: Vec<&Finding> = report.findings_of(group).collect();
+    let child = |finding: &&Finding| {
+        Row::about(atlas, finding.resource, atlas.status(finding.resource), Tone::of_finding(finding))
+    };
+    let repeats = group.repeats.iter().map(|&at| format!("`{}`", report.plan_of(report.groups[at].resource).label));
+    let mut remarks = Vec::from_iter((repeats.len() > 0).then(|| format!("The same in {}.", short_list(repeats, 20))));
+    remarks.extend(findings.iter().find_map(|finding| acceptance(finding)).filter(|_| group.accepted));
+    let (evidence, sources) = report.evidence_of(group);
+    Harm {
+        others: rows(folds, &format!("{}#{}", group.kind.word(), group.resource), &findings, child),
+        remarks,
+        evidence: evidence.into_iter().map(str::to_owned).collect(),
+        sources: sources.into_iter().map(str::to_owned).collect(),
+        ..of_group(group)
+    }
+}
+
+fn suffered(atlas: &Atlas, folds: &mut Folds, finding: &Finding) -> Harm {
+    let group = &atlas.report.groups[finding.group];
+    let via = finding.via.iter().map(|address| format!("`{address}`"));
+    let through = (via.len() > 0).then(|| format!("Through {}.", short_list(via, 4)));
+    Harm {
+        tone: Tone::of_finding(finding),
+        standing: if finding.accepted.is_some() { "accepted" } else { finding.confidence.word() }.to_owned(),
+        others: rows(folds, "blame", &[group.resource], |&id| Row::about(atlas, id, atlas.status(id), atlas.tone(id))),
+        remarks: through.into_iter().chain(acceptance(finding)).collect(),
+        evidence: finding.evidence.clone(),
+        sources: Vec::from_iter(finding.cited_page().map(str::to_owned)),
+        ..of_group(group)
+    }
+}
+
+fn acceptance(finding: &Finding) -> Option<String> {
+    finding.accepted.as_ref().map(|reason| format!("Accepted: {reason}"))
+}
+
+fn of_group(group: &Group) -> Harm {
+    Harm {
+        title: format!("{} {}", group.kind.symbol(), group.title),
+        tone: Tone::of_group(group),
+        standing: group.standing().to_owned(),
+        explanation: group.explanation.clone(),
+        remarks: Vec::new(),
+        others: None,
+        evidence: Vec::new(),
+        sources: Vec::new(),
+        left_behind: group.left_behind.clone(),
+        steps: group.steps.clone(),
+        fixes: group.fixes.clone(),
+    }
+}

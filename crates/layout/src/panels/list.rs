@@ -1,0 +1,187 @@
+//! The list beside the graph: findings, worst first, and then the plan's own changes.
+
+use orphanmap_core::report::{Fragile, Group, Note, NoteKind, Plan, Resource};
+use orphanmap_core::text::count;
+use orphanmap_core::{Confidence, Id};
+use serde::{Deserialize, Serialize};
+
+use super::Row;
+use crate::standing::change_text;
+use crate::{Act, Atlas, Change, Folds, Tone, View, Window};
+
+const PAGE_SIZE: usize = 20;
+const FRAGILE: &str = "Fragile if replaced";
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Section {
+    pub title: String,
+    /// `None` until it has been worked out.
+    pub total: Option<usize>,
+    pub toggle: Act,
+    /// `None` while it is folded.
+    pub window: Option<Window>,
+    pub rows: Vec<Row>,
+}
+
+/// What is fragile takes time to work out, so it waits until the reader opens its section.
+pub fn wants_fragile(folds: &Folds) -> bool {
+    folds.was_opened(FRAGILE)
+}
+
+pub fn sections(atlas: &Atlas, folds: &mut Folds) -> Vec<Section> {
+    let mut lister = Lister { atlas, folds, sections: Vec::new(), has_shown_selection: false };
+    lister.findings();
+    lister.doubts();
+    lister.changes();
+    lister.fragile();
+    lister.plans();
+    lister.sections
+}
+
+struct Lister<'l, 'r> {
+    atlas: &'l Atlas<'r>,
+    folds: &'l mut Folds,
+    sections: Vec<Section>,
+    /// Only the first section that has the selection opens for it.
+    has_shown_selection: bool,
+}
+
+impl Lister<'_, '_> {
+    /// Each entry comes with the resource that it is about.
+    fn add<T: Copy>(&mut self, title: &str, is_open: bool, entries: Vec<(Option<Id>, T)>, row: impl Fn(T) -> Row) {
+        if entries.is_empty() && title != FRAGILE {
+            return;
+        }
+        let wanted = self.atlas.selected.filter(|_| !self.has_shown_selection);
+        let selected = wanted.and_then(|id| entries.iter().position(|(about, _)| *about == Some(id)));
+        self.has_shown_selection |= selected.is_some();
+        let is_open = self.folds.is_open(title, is_open, selected.is_some() && title != FRAGILE);
+        let window = is_open.then(|| self.folds.window(title, entries.len(), PAGE_SIZE, selected));
+        self.sections.push(Section {
+            title: title.to_owned(),
+            total: (is_open || !entries.is_empty()).then_some(entries.len()),
+            toggle: Act::Fold { key: title.to_owned(), open: !is_open },
+            rows: window.iter().flat_map(|window| &entries[window.range()]).map(|(_, entry)| row(*entry)).collect(),
+            window,
+        });
+    }
+
+    fn findings(&mut self) {
+        let (atlas, report) = (self.atlas, self.atlas.report);
+        let title_of = |group: &Group| match group.confidence {
+            _ if group.accepted => "Accepted",
+            Confidence::Possible => "Possible",
+            _ => "Findings",
+        };
+        // A selected child brings up the row of the change that harms it.
+        let about = |group: &Group| {
+            let child =
+                report.findings_of(group).map(|finding| finding.resource).find(|&id| Some(id) == atlas.selected);
+            child.or(Some(group.resource))
+        };
+        let is_listed = |group: &&Group| {
+            (!group.is_repeat || atlas.is_filtered())
+                && report.findings_of(group).any(|finding| atlas.finding_matches(finding))
+        };
+        for title in ["Findings", "Possible", "Accepted"] {
+            let groups = report.groups.iter().filter(|group| title_of(group) == title).filter(is_listed);
+            self.add(title, title != "Accepted", groups.map(|group| (about(group), group)).collect(), |group| {
+                group_row(atlas, group)
+            });
+        }
+    }
+
+    fn doubts(&mut self) {
+        let (atlas, report) = (self.atlas, self.atlas.report);
+        let entries = report.not_judged.iter().filter(|entry| atlas.matches(entry.resource));
+        self.add("Not judged", true, entries.map(|entry| (Some(entry.resource), entry)).collect(), |entry| {
+            Row::about(
+                atlas,
+                entry.resource,
+                format!("? {} not judged", count(entry.dependants.len(), "dependant")),
+                Tone::Doubtful,
+            )
+        });
+        let notes =
+            report.notes.iter().filter(|note| note.resource.map_or(!atlas.is_filtered(), |id| atlas.matches(id)));
+        self.add("Notes", true, notes.map(|note| (note.resource, note)).collect(), |note| note_row(atlas, note));
+    }
+
+    fn changes(&mut self) {
+        let (atlas, resources) = (self.atlas, &self.atlas.report.resources);
+        let those = |wanted: &dyn Fn(&Resource) -> bool| -> Vec<(Option<Id>, Id)> {
+            (0..resources.len())
+                .filter(|&id| atlas.matches(id) && wanted(&resources[id]))
+                .map(|id| (Some(id), id))
+                .collect()
+        };
+        let row = |id: Id| match atlas.worst_harm(id) {
+            Some(_) if !resources[id].is_touched() => Row::about(atlas, id, atlas.status(id), atlas.tone(id)),
+            _ => Row::about(atlas, id, change_text(&resources[id]), Tone::of_change(&resources[id])),
+        };
+        for change in Change::ALL.into_iter().filter(|change| *change != Change::None) {
+            let is_listed =
+                |resource: &Resource| change.covers(resource) && !(change == Change::Update && resource.tags_only);
+            self.add(change.title(), true, those(&is_listed), row);
+        }
+        self.add("Tag-only updates", atlas.is_filtered(), those(&|resource| resource.tags_only), row);
+        if atlas.is_filtered() || atlas.view == View::Everything {
+            self.add("Unchanged in the plan", true, those(&|resource| !resource.is_touched()), row);
+        }
+    }
+
+    fn fragile(&mut self) {
+        let atlas = self.atlas;
+        let entries = atlas.report.fragile.iter().filter(|entry| atlas.matches(entry.resource));
+        self.add(FRAGILE, false, entries.map(|entry| (Some(entry.resource), entry)).collect(), |entry| {
+            fragile_row(atlas, entry)
+        });
+    }
+
+    fn plans(&mut self) {
+        let plans = &self.atlas.report.plans;
+        let row = |plan: &Plan| {
+            let changes = if plan.is_state { "a state".to_owned() } else { count(plan.changes, "change") };
+            let title = format!("{changes} · {}", count(plan.resources, "resource"));
+            Row { title, address: plan.label.clone(), ..Row::default() }
+        };
+        for (title, has_changes) in [("Workspaces with changes", true), ("Unchanged workspaces", false)] {
+            let chosen = plans.iter().filter(|plan| plans.len() > 1 && (plan.changes > 0) == has_changes);
+            self.add(title, has_changes, chosen.map(|plan| (None, plan)).collect(), row);
+        }
+    }
+}
+
+fn group_row(atlas: &Atlas, group: &Group) -> Row {
+    let doubt = if group.confidence == Confidence::Likely { " (likely)" } else { "" };
+    let title = format!("{} {}{doubt}", group.kind.symbol(), group.title);
+    let mut row = Row::about(atlas, group.resource, title, Tone::of_group(group));
+    if !group.repeats.is_empty() && !atlas.is_filtered() {
+        row.remark += &format!(" and {}", count(group.repeats.len(), "other workspace"));
+    }
+    row
+}
+
+fn note_row(atlas: &Atlas, note: &Note) -> Row {
+    let title = match note.kind {
+        NoteKind::Alternates => "This repair will not last",
+        NoteKind::Repair => "Repairs an earlier loss",
+        NoteKind::Unowned => "Removes something that may be managed elsewhere",
+        NoteKind::Moved => "Looks like a rename",
+        NoteKind::Assumption | NoteKind::Input => "Rests on an assumption",
+    };
+    let tone = if note.kind == NoteKind::Alternates { Tone::Stripped } else { Tone::Doubtful };
+    match note.resource {
+        Some(id) => Row::about(atlas, id, title.to_owned(), tone),
+        None => Row { title: note.message.clone(), ..Row::default() },
+    }
+}
+
+fn fragile_row(atlas: &Atlas, entry: &Fragile) -> Row {
+    let title = match (entry.orphaned, entry.blocked) {
+        (0, blocked) => format!("Would be blocked by {}", count(blocked, "resource")),
+        (orphaned, 0) => format!("Would orphan {}", count(orphaned, "resource")),
+        (orphaned, blocked) => format!("Would orphan {} and be blocked by {blocked}", count(orphaned, "resource")),
+    };
+    Row::about(atlas, entry.resource, title, Tone::Quiet)
+}

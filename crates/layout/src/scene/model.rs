@@ -1,0 +1,130 @@
+//! A scene: everything has its place, in whole pixels.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Act, Tone};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Scene {
+    pub width: i32,
+    pub height: i32,
+    pub routing: Routing,
+    pub frames: Vec<Frame>,
+    pub nodes: Vec<Node>,
+    pub edges: Vec<Edge>,
+    /// Why there is nothing to draw.
+    pub message: Option<String>,
+}
+
+/// How edges run, and so where their labels stand.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Routing {
+    /// From left to right. The last `straight` pixels are level, beneath the label.
+    Across { straight: i32 },
+    /// Down and to the right, as in a file tree. Labels stand above their nodes.
+    Indented,
+    /// Between any two cells of a grid. Labels stand above their nodes.
+    #[default]
+    Free,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rect {
+    pub x: i32,
+    pub y: i32,
+    pub width: i32,
+    pub height: i32,
+}
+
+impl Rect {
+    pub fn right(self) -> i32 {
+        self.x + self.width
+    }
+
+    pub fn bottom(self) -> i32 {
+        self.y + self.height
+    }
+
+    pub fn middle(self) -> i32 {
+        self.y + self.height / 2
+    }
+}
+
+/// An open module, workspace or set of like resources.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Frame {
+    pub rect: Rect,
+    pub title: String,
+    pub fold: Act,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Emphasis {
+    #[default]
+    None,
+    Related,
+    Selected,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Node {
+    pub rect: Rect,
+    pub lines: Vec<(Style, String)>,
+    pub tone: Tone,
+    pub emphasis: Emphasis,
+    /// The attribute by which edges reach it.
+    pub label: String,
+    /// Set for a resource.
+    pub address: Option<String>,
+    /// What a screen reader and a tooltip say.
+    pub description: String,
+    pub act: Option<Act>,
+    pub buttons: Vec<Button>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Button {
+    pub sign: String,
+    pub description: String,
+    pub act: Act,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Style {
+    /// A type, a module or an edge's label.
+    Faint,
+    Name,
+    Status,
+}
+
+impl Style {
+    pub fn font_size(self) -> i32 {
+        if self == Style::Name { 13 } else { 11 }
+    }
+
+    pub fn line_height(self) -> i32 {
+        self.font_size() + 5
+    }
+
+    /// Monospace fonts advance by 0.6 em; a little more covers signs from a fallback font.
+    pub fn width_of(self, columns: usize) -> i32 {
+        i32::try_from(columns).unwrap_or(i32::MAX).min(1000) * self.font_size() * 61 / 100 + 1
+    }
+
+    pub fn columns_in(self, width: i32) -> usize {
+        usize::try_from(width * 100 / (self.font_size() * 61)).unwrap_or(0)
+    }
+}
+
+/// Between two of the scene's nodes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Edge {
+    pub from: usize,
+    pub to: usize,
+    pub tone: Tone,
+}
+
+/// Between a node's border and its text.
+pub const INSET: (i32, i32) = (12, 8);
+/// The height of a frame's title.
+pub const TITLE_HEIGHT: i32 = 30;

@@ -1,0 +1,133 @@
+//! Places families as trees: left to right, or indented where the room is narrow.
+
+use super::block::{Block, MARGIN, PADDING};
+use super::cards::Cards;
+use super::outline::Content;
+use super::unfold::Shown;
+use super::{Routing, Scene, Style};
+use crate::Tone;
+use crate::prose::columns;
+
+const NODE_WIDTH: i32 = 256;
+/// The part of a gutter in which edges fan out.
+const BEND: i32 = 44;
+const LONGEST_LABEL: usize = 22;
+const INDENT: i32 = 24;
+const GAP: i32 = 12;
+/// Between indented nodes, with room for a label.
+const LABELLED_GAP: i32 = 24;
+/// Any narrower, and two columns would be too small to read.
+const ACROSS_FROM: i32 = 540;
+
+pub fn place(cards: &Cards, root: &Shown, width: i32) -> Scene {
+    let straight = Style::Faint.width_of(longest_label(cards, root).min(LONGEST_LABEL)) + 14;
+    let routing = if width < ACROSS_FROM { Routing::Indented } else { Routing::Across { straight } };
+    let (placer, room) = (Placer { cards, routing }, width - 2 * MARGIN);
+    let mut frames: Vec<Block> = root.children.iter().map(|frame| placer.frame(frame, room)).collect();
+    let widest = frames.iter().map(|frame| frame.width).max().unwrap_or(0);
+    frames.iter_mut().for_each(|frame| frame.stretch(widest));
+    let mut all = Block::default();
+    all.shelve(placer.pager(root), room, (GAP, GAP));
+    all.shelve(frames, room.max(widest), (GAP, GAP + 4));
+    add_cross_ties(cards, &mut all);
+    all.into_scene(routing, 0)
+}
+
+fn longest_label(cards: &Cards, shown: &Shown) -> usize {
+    let own = columns(cards.outline.items[shown.item].attribute);
+    shown.children.iter().map(|child| longest_label(cards, child)).fold(own, usize::max)
+}
+
+/// A shared child is drawn once, with an edge from each parent.
+fn add_cross_ties(cards: &Cards, all: &mut Block) {
+    let nodes = all.nodes_by_item();
+    let mut drawn = foldhash::HashSet::default();
+    for &(parent, child, attribute) in &cards.outline.cross_ties {
+        // The child may be folded into its stack.
+        let stack = cards.outline.items[child].parent;
+        let stack = matches!(cards.outline.items[stack].content, Content::Stack(_)).then_some(stack);
+        let (Some(&from), Some(&to)) = (nodes.get(&parent), nodes.get(&child).or_else(|| nodes.get(&stack?))) else {
+            continue;
+        };
+        if from != to && cards.outline.items[child].parent != parent && drawn.insert((from, to)) {
+            let node = all.node(to);
+            if !node.label.contains(attribute) {
+                node.label =
+                    if node.label.is_empty() { attribute.to_owned() } else { format!("{}, {attribute}", node.label) };
+            }
+            let tone = node.tone;
+            all.connect(from, to, tone);
+        }
+    }
+}
+
+struct Placer<'p, 'c, 'r> {
+    cards: &'p Cards<'c, 'r>,
+    routing: Routing,
+}
+
+/// A subtree, and the tone of the edge to its first node, if it has one.
+type Branch = (Block, Option<Tone>);
+
+impl Placer<'_, '_, '_> {
+    fn pager(&self, shown: &Shown) -> Option<Block> {
+        let is_stack = matches!(self.cards.outline.items[shown.item].content, Content::Stack(_));
+        let window = shown.window.as_ref().filter(|window| window.is_paged() || is_stack)?;
+        Some(Block::of(self.cards.pager(window, is_stack.then_some(shown.item), NODE_WIDTH), None))
+    }
+
+    fn frame(&self, shown: &Shown, room: i32) -> Block {
+        let (Content::Frame(title), Some(_)) = (&self.cards.outline.items[shown.item].content, &shown.window) else {
+            return Block::of(self.cards.folded(shown.item, NODE_WIDTH + 2 * PADDING), None);
+        };
+        let mut trees = Block::default();
+        trees.shelve(self.branches(shown).into_iter().map(|(tree, _)| tree), 0, (0, GAP + 8));
+        trees.framed(title, self.cards.close(shown.item), 2, room)
+    }
+
+    /// What hangs from an item. The members of an open stack hang beside its pager.
+    fn branches(&self, shown: &Shown) -> Vec<Branch> {
+        let mut branches = Vec::from_iter(self.pager(shown).map(|pager| (pager, None)));
+        for child in &shown.children {
+            match self.cards.outline.items[child.item].content {
+                Content::Stack(_) if child.window.is_some() => branches.extend(self.branches(child)),
+                _ => branches.push(self.tree(child)),
+            }
+        }
+        branches
+    }
+
+    fn tree(&self, shown: &Shown) -> Branch {
+        let item = &self.cards.outline.items[shown.item];
+        let mut node = self.cards.of(shown.item, NODE_WIDTH);
+        item.attribute.clone_into(&mut node.label);
+        let (tone, height) = (node.tone, node.rect.height);
+        let branches = match item.content {
+            Content::Resource(_) if shown.window.is_none() && !item.children.is_empty() => {
+                vec![(Block::of(self.cards.folded(shown.item, NODE_WIDTH), None), Some(item.inside.worst))]
+            }
+            _ => self.branches(shown),
+        };
+        let (x, mut y, gap) = match self.routing {
+            Routing::Across { straight } => (NODE_WIDTH + BEND + straight, 0, GAP),
+            _ => (INDENT, height + LABELLED_GAP, LABELLED_GAP),
+        };
+        let mut block = Block::of(node, Some(shown.item));
+        let mut middles = Vec::new();
+        for (branch, tone) in branches {
+            let next = y + branch.height + gap;
+            let child = block.put(branch, x, y);
+            if let Some(tone) = tone {
+                block.connect(0, child, tone);
+                middles.push(block.node(child).rect.middle());
+            }
+            y = next;
+        }
+        if let (Routing::Across { .. }, Some(first)) = (self.routing, middles.first()) {
+            // Level with the middle of its first few children, so that it is in sight however many follow.
+            let last = middles[middles.len().min(5) - 1];
+            block.node(0).rect.y = ((first + last - height) / 2).clamp(0, block.height - height);
+        }
+        (block, Some(tone))
+    }
+}
