@@ -23,6 +23,8 @@ pub enum Problem {
     OutOfMemory,
     #[error("the gzip data is damaged or cut off.")]
     BadGzip,
+    #[error("the file could not be read. It may have changed or moved since it was chosen.")]
+    Unreadable,
     #[error(
         "this is a binary plan (a zip archive), not its JSON. Run `terraform show -json tfplan > plan.json` on it."
     )]

@@ -11,12 +11,7 @@ const BUTTON: i32 = 26;
 pub fn node(node: &Node, palette: Palette) -> Shape {
     let mut group = node.act.as_ref().map_or_else(|| Shape::new("g"), |act| Shape::button(act, &node.description));
     let is_folded = node.act.is_some() && node.address.is_none();
-    let emphasis = match node.emphasis {
-        Emphasis::None => "",
-        Emphasis::Related => " related",
-        Emphasis::Selected => " selected",
-    };
-    group = group.with("class", format!("node {}{emphasis}", node.tone.word()));
+    group = group.with("class", format!("node {} {}", node.tone.word(), node.emphasis.word()));
     if let Some(address) = &node.address {
         group = group.with("data-address", address);
     }

@@ -2,7 +2,7 @@
 
 use orphanmap_core::report::{Finding, Group, Note, Replacement};
 use orphanmap_core::text::short_list;
-use orphanmap_core::{Action, Fix, Id};
+use orphanmap_core::{Action, Fix, Id, Kind};
 use serde::{Deserialize, Serialize};
 
 use super::Row;
@@ -16,6 +16,8 @@ const MOST_HARMS: usize = 4;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Details {
     pub resource: Id,
+    /// The reader chose it; otherwise it is the worst finding.
+    pub is_selected: bool,
     pub key: String,
     pub address: String,
     pub type_name: String,
@@ -46,6 +48,7 @@ pub struct Harm {
     pub remarks: Vec<String>,
     /// The children that it harms, or the change that harms it.
     pub others: Option<Rows>,
+    pub others_title: String,
     pub evidence: Vec<String>,
     pub sources: Vec<String>,
     pub left_behind: Option<String>,
@@ -79,6 +82,7 @@ pub fn details(atlas: &Atlas, folds: &mut Folds) -> Option<Details> {
     let unjudged = report.not_judged.iter().find(|entry| entry.resource == id);
     Some(Details {
         resource: id,
+        is_selected: atlas.selected.is_some(),
         key: report.located(id),
         address: resource.address.clone(),
         type_name: type_name.to_owned(),
@@ -130,6 +134,7 @@ fn suffered(atlas: &Atlas, folds: &mut Folds, finding: &Finding) -> Harm {
         tone: Tone::of_finding(finding),
         standing: if finding.accepted.is_some() { "accepted" } else { finding.confidence.word() }.to_owned(),
         others: rows(folds, "blame", &[group.resource], |&id| Row::about(atlas, id, atlas.status(id), atlas.tone(id))),
+        others_title: "The change to blame".to_owned(),
         remarks: through.into_iter().chain(acceptance(finding)).collect(),
         evidence: finding.evidence.clone(),
         sources: Vec::from_iter(finding.cited_page().map(str::to_owned)),
@@ -149,6 +154,7 @@ fn of_group(group: &Group) -> Harm {
         explanation: group.explanation.clone(),
         remarks: Vec::new(),
         others: None,
+        others_title: if group.kind == Kind::Blocked { "What blocks it" } else { "What it harms" }.to_owned(),
         evidence: Vec::new(),
         sources: Vec::new(),
         left_behind: group.left_behind.clone(),

@@ -66,6 +66,16 @@ pub enum Emphasis {
     Selected,
 }
 
+impl Emphasis {
+    pub fn word(self) -> &'static str {
+        match self {
+            Emphasis::None => "plain",
+            Emphasis::Related => "related",
+            Emphasis::Selected => "selected",
+        }
+    }
+}
+
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Node {
     pub rect: Rect,

@@ -1,0 +1,100 @@
+//! One set of loaded files, and what the reader has done with it.
+
+use orphanmap_core::{Analysis, Catalog, Id, InputError, Inputs};
+use orphanmap_layout::panels::summary::{Summary, summary};
+use orphanmap_layout::panels::{details, list};
+use orphanmap_layout::{Atlas, Folds, Lens, export, scene};
+
+use crate::protocol::{Command, Format, KnownRules, Picture};
+
+pub struct Session {
+    pub inputs: &'static Inputs,
+    analysis: Analysis<'static>,
+    summary: Summary,
+    folds: Folds,
+    last_lens: Lens,
+    shows_unchanged_attributes: bool,
+}
+
+impl Session {
+    pub fn new(inputs: Inputs) -> Result<Self, Vec<InputError>> {
+        // The analysis borrows from the files until the worker ends, and each worker loads once.
+        let inputs: &'static Inputs = Box::leak(Box::new(inputs));
+        let analysis = Analysis::new(inputs)?;
+        let (summary, folds, last_lens) = (summary(analysis.report()), Folds::default(), Lens::default());
+        Ok(Self { inputs, analysis, summary, folds, last_lens, shows_unchanged_attributes: false })
+    }
+
+    pub fn errors(&self) -> &[InputError] {
+        self.analysis.errors()
+    }
+
+    pub fn obey(&mut self, command: Command) -> Result<(), String> {
+        match command {
+            Command::Act(act) => self.folds.apply(&act),
+            Command::ToggleUnchangedAttributes => self.shows_unchanged_attributes ^= true,
+            Command::StopSupposing => self.suppose(&[])?,
+            Command::Suppose(id, is_replaced) => {
+                let others = self.analysis.report().what_if.iter().copied().filter(|other| *other != id);
+                self.suppose(&others.chain(is_replaced.then_some(id)).collect::<Vec<_>>())?;
+            }
+        }
+        Ok(())
+    }
+
+    fn suppose(&mut self, replaced: &[Id]) -> Result<(), String> {
+        self.analysis.what_if(replaced).map_err(|error| error.to_string())?;
+        self.summary = summary(self.analysis.report());
+        self.last_lens = Lens::default();
+        Ok(())
+    }
+
+    pub fn picture(&mut self, lens: Lens) -> Box<Picture> {
+        // The first picture needs neither, which keeps it quick.
+        if list::wants_fragile(&self.folds) {
+            self.analysis.complete();
+        } else if lens.selection.is_some() {
+            self.analysis.add_links();
+        }
+        self.folds.reveals_selection = (&lens.selection, lens.view) != (&self.last_lens.selection, self.last_lens.view);
+        self.last_lens = lens;
+        let atlas = Atlas::new(self.analysis.report(), &self.last_lens);
+        let mut details = details::details(&atlas, &mut self.folds);
+        if let Some(details) = details.as_mut().filter(|_| self.analysis.is_stored()) {
+            details.what_if = None;
+        }
+        Box::new(Picture {
+            summary: self.summary.clone(),
+            view: atlas.view,
+            scene: scene::arrange(&atlas, &mut self.folds),
+            sections: list::sections(&atlas, &mut self.folds),
+            details,
+            diff: atlas.subject().and_then(|id| self.analysis.diff(id, self.shows_unchanged_attributes)),
+            shows_unchanged_attributes: self.shows_unchanged_attributes,
+            is_stored: self.analysis.is_stored(),
+        })
+    }
+
+    pub fn export(&mut self, lens: &Lens, format: &Format) -> Option<String> {
+        match format {
+            Format::Svg => Some(export::svg(self.analysis.report(), lens, &self.folds)),
+            Format::Markdown => Some(export::markdown(self.analysis.report())),
+            Format::Json => Some(self.analysis.complete().to_json()),
+            Format::Review(viewer) => export::review(viewer, self.analysis.complete()),
+        }
+    }
+}
+
+pub fn known_rules(catalog: &Catalog, type_name: &str) -> KnownRules {
+    const MOST_SIMILAR: usize = 24;
+    let is_similar = |name: &&str| {
+        *name != type_name && !name.contains('*') && type_name.split_whitespace().all(|word| name.contains(word))
+    };
+    let mut similar: Vec<(&str, usize)> = catalog.parents().into_iter().filter(|(name, _)| is_similar(name)).collect();
+    similar.sort_by_key(|(_, rules)| std::cmp::Reverse(*rules));
+    KnownRules {
+        rule_count: catalog.rule_count(),
+        summary: catalog.describe(type_name),
+        similar: similar.into_iter().take(MOST_SIMILAR).map(|(name, _)| name.to_owned()).collect(),
+    }
+}

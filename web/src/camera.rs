@@ -1,0 +1,97 @@
+//! Which part of a scene is in sight.
+
+use orphanmap_layout::scene::Rect;
+
+const SCALES: (f64, f64) = (0.05, 3.0);
+/// A scene opens no smaller than this if its width allows, so that its text can be read.
+const READABLE: f64 = 0.8;
+const LARGEST_FIT: f64 = 1.15;
+const MARGIN: f64 = 16.0;
+
+pub type Point = (f64, f64);
+
+#[derive(Clone, Copy, Default)]
+pub struct Camera {
+    /// Where the scene's corner is in the viewport.
+    offset: Point,
+    scale: f64,
+    pub scene: Point,
+    pub viewport: Point,
+}
+
+impl Camera {
+    pub fn transform(&self) -> String {
+        format!("translate({} {}) scale({})", self.offset.0.round(), self.offset.1.round(), self.scale)
+    }
+
+    fn frame(&mut self, scale: f64) {
+        self.scale = scale.clamp(SCALES.0, LARGEST_FIT);
+        self.offset = (((self.viewport.0 - self.scene.0 * self.scale) / 2.0).max(0.0), 0.0);
+    }
+
+    fn ratios(&self) -> Point {
+        (self.viewport.0 / self.scene.0.max(1.0), self.viewport.1 / self.scene.1.max(1.0))
+    }
+
+    /// All of it.
+    pub fn fit(&mut self) {
+        self.frame(self.ratios().0.min(self.ratios().1));
+    }
+
+    /// All of it if that can be read, or else its top.
+    pub fn start(&mut self) {
+        let (across, down) = self.ratios();
+        self.frame(if down >= READABLE { across.min(down) } else { across.min(1.0) }.max(READABLE / 2.0));
+    }
+
+    /// The scene has grown or shrunk in place: it keeps fitting across if it can, and leaves no gap at its end.
+    pub fn settle(&mut self) {
+        let (earlier, spare) = (*self, self.viewport.0 - self.scene.0 * self.scale);
+        if spare < 0.0 && earlier.offset.0 >= 0.0 {
+            self.frame(self.ratios().0.max(READABLE * READABLE).min(earlier.scale));
+        } else if spare >= 0.0 {
+            self.offset.0 = earlier.offset.0.clamp(0.0, spare);
+        }
+        let lowest = (self.viewport.1 - self.scene.1 * self.scale).min(0.0);
+        self.offset.1 = (earlier.offset.1 * self.scale / earlier.scale).max(lowest);
+    }
+
+    /// Some of the scene always stays in sight.
+    pub fn pan(&mut self, by: Point) {
+        let keep = |offset: f64, scene: f64, viewport: f64| {
+            offset.min(viewport - 4.0 * MARGIN).max(4.0 * MARGIN - scene * self.scale)
+        };
+        self.offset = (
+            keep(self.offset.0 + by.0, self.scene.0, self.viewport.0),
+            keep(self.offset.1 + by.1, self.scene.1, self.viewport.1),
+        );
+    }
+
+    pub fn zoom(&mut self, factor: f64, around: Point) {
+        let scale = (self.scale * factor).clamp(SCALES.0, SCALES.1);
+        let moved = |offset: f64, around: f64| around - (around - offset) * scale / self.scale;
+        (self.offset, self.scale) = ((moved(self.offset.0, around.0), moved(self.offset.1, around.1)), scale);
+        self.pan((0.0, 0.0));
+    }
+
+    pub fn zoom_on_middle(&mut self, factor: f64) {
+        self.zoom(factor, (self.viewport.0 / 2.0, self.viewport.1 / 2.0));
+    }
+
+    /// Moves as little as brings this part of the scene into sight.
+    pub fn reveal(&mut self, rect: Rect) {
+        let at = |value: i32, offset: f64| f64::from(value) * self.scale + offset;
+        let [start, end] = [(rect.x, rect.y), (rect.right(), rect.bottom())]
+            .map(|(x, y)| (at(x, self.offset.0), at(y, self.offset.1)));
+        self.reveal_on_screen(start, end);
+    }
+
+    pub fn reveal_on_screen(&mut self, start: Point, end: Point) {
+        let shift = |start: f64, end: f64, viewport: f64| match () {
+            () if start < 0.0 => MARGIN - start,
+            () if end > viewport => (viewport - MARGIN - end).max(MARGIN - start),
+            () => 0.0,
+        };
+        self.pan((shift(start.0, end.0, self.viewport.0), shift(start.1, end.1, self.viewport.1)));
+    }
+}

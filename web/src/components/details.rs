@@ -1,0 +1,142 @@
+//! The panel about one resource.
+
+use orphanmap_core::report::{Force, Note, Replacement};
+use orphanmap_core::text::number;
+use orphanmap_layout::panels::details::{Details, Harm, Rows};
+use orphanmap_layout::{Act, Change, Filter};
+use orphanmap_wasm::protocol::{Command, Picture};
+use web_sys::Element;
+use yew::prelude::*;
+
+use super::fix::{CopyButton, fixes};
+use super::prose::{aside, items, paragraph, sentence, source};
+use super::{PictureProps, Tools, diff, list};
+use crate::message::Message;
+
+#[component]
+pub fn DetailsPanel(PictureProps { tools, picture }: &PictureProps) -> Html {
+    let panel = use_node_ref();
+    let subject = picture.details.as_ref().map(|details| details.resource);
+    use_effect_with((subject, panel.clone()), |(_, panel)| {
+        panel.cast::<Element>().iter().for_each(|panel| panel.scroll_to_with_x_and_y(0.0, 0.0))
+    });
+    html! {
+        <div class="details" ref={panel} role="group" aria-label="Details" tabindex="0">
+            { picture.details.as_ref().map_or_else(|| overview(tools, picture), |details| resource(tools, picture, details)) }
+        </div>
+    }
+}
+
+fn overview(tools: &Tools, picture: &Picture) -> Html {
+    let count = |&(change, n): &(Change, usize)| {
+        let only = move || Message::SetFilter(Filter { change: Some(change), ..Filter::default() });
+        html!(<button title="Show only these" onclick={tools.on(only)}><b>{ number(n) }</b>{ " " }{ change.title().to_lowercase() }</button>)
+    };
+    html! {
+        <>
+            <h3>{ "What was checked" }</h3>
+            { paragraph(&picture.summary.verdict.checked) }
+            <div class="counts">{ for picture.summary.changes.iter().map(count) }</div>
+            { aside("Select a resource for its diff and what it holds, or to ask what replacing it would do.") }
+        </>
+    }
+}
+
+fn resource(tools: &Tools, picture: &Picture, details: &Details) -> Html {
+    // The cause belongs after the first harm's story; its fixes are among that harm's.
+    let mut cause = details.replacement.as_ref().map(cause);
+    let avoidance = details.replacement.as_ref().filter(|_| details.harms.is_empty());
+    let harms: Html = details.harms.iter().map(|each| harm(tools, each, cause.take())).collect();
+    let note = |note: &Note| html!(<><h4>{ "Note" }</h4>{ paragraph(&note.message) }{ fixes(tools, &note.fixes) }</>);
+    html! {
+        <>
+            { identity(tools, details) }
+            { harms }
+            { cause }
+            { avoidance.map(|replacement| fixes(tools, &replacement.fixes)) }
+            if let Some((reason, dependants)) = &details.not_judged {
+                <h4>{ "Not judged" }</h4>{ paragraph(reason) }{ paragraph(dependants) }
+            }
+            { for details.notes.iter().map(note) }
+            { diff::diff(tools, picture) }
+            { related(tools, "It holds", &details.holds) }
+            { related(tools, "It is held by", &details.held_by) }
+            { questions(tools, picture, details) }
+        </>
+    }
+}
+
+fn identity(tools: &Tools, details: &Details) -> Html {
+    let prefix = details.address.strip_suffix(&details.name).unwrap_or(&details.type_name);
+    html! {
+        <div class="identity">
+            <CopyButton tools={tools.clone()} text={details.address.clone()} name="the address" />
+            <h3><span class="prefix">{ prefix }</span>{ &details.name }</h3>
+            <p class={classes!("status", details.tone.word())}>{ &details.status }</p>
+            { details.plan.as_ref().map(|plan| aside(format!("In `{plan}`."))) }
+            { details.moved_from.as_ref().map(|address| aside(format!("Moved from `{address}`."))) }
+            { what_if(tools, details) }
+        </div>
+    }
+}
+
+fn what_if(tools: &Tools, details: &Details) -> Option<Html> {
+    let (id, is_asked) = (details.resource, details.what_if?);
+    let onclick = tools.on(move || Message::Command(Command::Suppose(id, !is_asked)));
+    Some(
+        html!(<button {onclick}>{ if is_asked { "Stop supposing that it is replaced" } else { "What if this is replaced?" } }</button>),
+    )
+}
+
+fn questions(tools: &Tools, picture: &Picture, details: &Details) -> Html {
+    let type_name = details.type_name.clone();
+    let select = Act::Select { key: details.key.clone(), view: picture.view };
+    html! {
+        <div class="questions">
+            { picture.is_stored.then(|| aside("A what-if needs the plan, and this is a stored report.")) }
+            if !details.is_selected {
+                <button class="link" onclick={tools.acting(&select)}>{ "Show what it holds and what holds it" }</button>
+            }
+            <button class="link" onclick={tools.on(move || Message::Rules(Some(type_name.clone())))}>{ "Rules for this type" }</button>
+        </div>
+    }
+}
+
+fn related(tools: &Tools, title: &str, rows: &Option<Rows>) -> Option<Html> {
+    rows.as_ref().map(|Rows { window, rows }| html!(<><h4>{ title }</h4>{ list::rows(tools, rows, window) }</>))
+}
+
+fn harm(tools: &Tools, harm: &Harm, cause: Option<Html>) -> Html {
+    html! {
+        <div class="harm">
+            <h4 class={classes!("headline", harm.tone.word())}>{ sentence(&harm.title) }</h4>
+            { paragraph(&harm.explanation) }
+            { for harm.remarks.iter().map(paragraph) }
+            { cause }
+            <h4>{ "Evidence · " }{ &harm.standing }</h4>
+            <ul>{ items(&harm.evidence) }</ul>
+            { for harm.sources.iter().map(|url| source(url)) }
+            if let Some(left_behind) = &harm.left_behind {
+                <h4>{ "What a failed apply leaves behind" }</h4>{ paragraph(left_behind) }
+            }
+            if !harm.steps.is_empty() {
+                <h4>{ "The order that gets through" }</h4><ol>{ items(&harm.steps) }</ol>
+            }
+            { fixes(tools, &harm.fixes) }
+            { related(tools, &harm.others_title, &harm.others) }
+        </div>
+    }
+}
+
+fn cause(replacement: &Replacement) -> Html {
+    let force = |force: &Force| html!(<div class="snippet"><pre>{ format!("{}\n  {} → {}", force.path, force.before, force.after) }</pre></div>);
+    html! {
+        <>
+            <h4>{ "Why it is replaced" }</h4>
+            { for replacement.forces.iter().map(force) }
+            { paragraph(&replacement.reason) }
+            { for replacement.origins.iter().map(paragraph) }
+            { replacement.others_sentence().map(aside) }
+        </>
+    }
+}

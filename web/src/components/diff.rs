@@ -1,0 +1,48 @@
+//! One resource's change, as Terraform would print it.
+
+use orphanmap_core::report::diff::{Line, Mark};
+use orphanmap_wasm::protocol::{Command, Picture};
+use yew::prelude::*;
+
+use super::Tools;
+use super::prose::aside;
+use crate::message::Message;
+
+pub fn diff(tools: &Tools, picture: &Picture) -> Html {
+    let Some(diff) = &picture.diff else {
+        return html!(<><h4>{ "Attributes" }</h4>{ aside("A stored report holds no attribute values. Open the plan for the full diff.") }</>);
+    };
+    let changes = diff.lines.iter().any(|line| line.mark != Mark::Same);
+    html! {
+        <>
+            <h4>{ if changes { "What changes" } else { "Attributes" } }</h4>
+            <div class="diff">{ for diff.lines.iter().map(line) }</div>
+            { diff.is_cut.then(|| aside("The rest is left out: `terraform show` has it.")) }
+            if changes {
+                <button class="link" onclick={tools.on(|| Message::Command(Command::ToggleUnchangedAttributes))}>
+                    { if picture.shows_unchanged_attributes { "Hide unchanged attributes" } else { "Show unchanged attributes" } }
+                </button>
+            }
+        </>
+    }
+}
+
+fn line(line: &Line) -> Html {
+    let (class, sign) = match line.mark {
+        Mark::Same => ("same", ' '),
+        Mark::Added => ("added", '+'),
+        Mark::Removed => ("removed", '-'),
+        Mark::Changed => ("edited", '~'),
+    };
+    html! {
+        <div {class}>
+            <span class="sign">{ format!("{}{sign} ", "  ".repeat(line.depth.min(8))) }</span>
+            <span>
+                { &line.text }
+                if line.forces_replacement {
+                    { " " }<b class="forces">{ "# forces replacement" }</b>
+                }
+            </span>
+        </div>
+    }
+}

@@ -1,0 +1,73 @@
+//! Fixes, and code that is ready to copy.
+
+use gloo::timers::callback::Timeout;
+use orphanmap_core::Fix;
+use orphanmap_core::text::count;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
+use yew::prelude::*;
+
+use super::Tools;
+use super::prose::{aside, paragraph, sentence};
+
+/// The button copies all of it.
+const MOST_LINES: usize = 16;
+
+pub fn fixes(tools: &Tools, fixes: &[Fix]) -> Html {
+    let snippet =
+        |text: &str, name: &'static str| html!(<Snippet tools={tools.clone()} text={text.to_owned()} {name} />);
+    let one = |fix: &Fix| {
+        html! {
+            <div class="fix">
+                <p><b>{ sentence(&fix.title) }</b></p>
+                { fix.place_sentence().map(paragraph) }
+                { fix.hcl.as_deref().map(|hcl| snippet(hcl, "the HCL")) }
+                { fix.shell.as_deref().map(|command| snippet(command, "the command")) }
+                if let Some(command) = fix.own_powershell() {
+                    <details><summary>{ "For PowerShell" }</summary>{ snippet(command, "the PowerShell command") }</details>
+                }
+                { aside(&fix.catch) }
+            </div>
+        }
+    };
+    let stage = |alike: &[Fix]| html!(<><h4>{ alike[0].stage.heading() }</h4>{ for alike.iter().map(one) }</>);
+    fixes.chunk_by(|a, b| a.stage == b.stage).map(stage).collect()
+}
+
+#[derive(Properties, PartialEq)]
+pub struct SnippetProps {
+    pub tools: Tools,
+    pub text: AttrValue,
+    /// Completes "Copy …".
+    pub name: &'static str,
+}
+
+#[component]
+pub fn Snippet(SnippetProps { tools, text, name }: &SnippetProps) -> Html {
+    let lines: Vec<&str> = text.lines().collect();
+    html! {
+        <div class="snippet">
+            <CopyButton tools={tools.clone()} text={text.clone()} name={*name} />
+            <pre>{ lines[..lines.len().min(MOST_LINES)].join("\n") }</pre>
+            if lines.len() > MOST_LINES {
+                <p class="muted">{ format!("… and {}, which Copy includes", count(lines.len() - MOST_LINES, "more line")) }</p>
+            }
+        </div>
+    }
+}
+
+#[component]
+pub fn CopyButton(SnippetProps { tools, text, name }: &SnippetProps) -> Html {
+    let outcome = use_state(|| None);
+    let onclick = {
+        let (runtime, text, outcome) = (tools.host.runtime.clone(), text.clone(), outcome.clone());
+        move |_| {
+            let (copying, outcome) = (JsFuture::from(runtime.copy_text(&text)), outcome.clone());
+            spawn_local(async move {
+                outcome.set(Some(if copying.await.is_ok() { "Copied" } else { "Not allowed" }));
+                Timeout::new(1500, move || outcome.set(None)).forget();
+            });
+        }
+    };
+    let label = outcome.is_none().then(|| format!("Copy {name}"));
+    html!(<button class="copy" aria-label={label} aria-live="polite" {onclick}>{ outcome.unwrap_or("Copy") }</button>)
+}

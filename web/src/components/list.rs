@@ -1,0 +1,85 @@
+//! The list beside the graph, and the rows that the details use too.
+
+use orphanmap_core::text::number;
+use orphanmap_layout::Window;
+use orphanmap_layout::panels::Row;
+use orphanmap_layout::panels::list::Section;
+use orphanmap_layout::scene::Emphasis;
+use web_sys::HtmlElement;
+use yew::prelude::*;
+
+use super::prose::{address, sentence};
+use super::{PictureProps, Tools};
+
+#[component]
+pub fn List(PictureProps { tools, picture }: &PictureProps) -> Html {
+    let list = use_node_ref();
+    let selected = picture.details.as_ref().filter(|details| details.is_selected).map(|details| details.resource);
+    use_effect_with((selected, list.clone()), |(selected, list)| {
+        _ = selected.and_then(|_| scroll_to_selection(&list.cast()?))
+    });
+    html!(<div class="list" ref={list}>{ for picture.sections.iter().map(|each| section(tools, each)) }</div>)
+}
+
+/// `scrollIntoView` would scroll the host's page too.
+fn scroll_to_selection(list: &HtmlElement) -> Option<()> {
+    let row = [".selected:focus", ".selected", ".related"]
+        .into_iter()
+        .find_map(|wanted| list.query_selector(wanted).ok()?)?;
+    let (outer, inner) = (list.get_bounding_client_rect(), row.get_bounding_client_rect());
+    if inner.top() < outer.top() || inner.bottom() > outer.bottom() {
+        list.scroll_by_with_x_and_y(0.0, inner.top() - outer.top() - outer.height() / 3.0);
+    }
+    Some(())
+}
+
+fn section(tools: &Tools, section: &Section) -> Html {
+    let is_open = section.window.is_some();
+    html! {
+        <div class="section" key={section.title.clone()}>
+            <h3>
+                <button aria-expanded={is_open.to_string()} onclick={tools.acting(&section.toggle)}>
+                    <span aria-hidden="true">{ if is_open { "▾ " } else { "▸ " } }</span>
+                    { &section.title }{ " " }
+                    <span class="total">{ section.total.map(number) }</span>
+                </button>
+            </h3>
+            if let Some(window) = &section.window {
+                { rows(tools, &section.rows, window) }
+                if section.rows.is_empty() {
+                    <p class="muted">{ "None found." }</p>
+                }
+            }
+        </div>
+    }
+}
+
+pub fn rows(tools: &Tools, rows: &[Row], window: &Window) -> Html {
+    let turn = |(sign, name, act): (&'static str, &'static str, _)| html!(<button aria-label={name} onclick={tools.acting(&act)}>{ sign }</button>);
+    html! {
+        <>
+            if window.is_paged() {
+                <div class="pager"><span>{ window.text() }</span>{ for window.turns().map(turn) }</div>
+            }
+            <ul class="rows">{ for rows.iter().map(|each| html!(<li>{ row(tools, each) }</li>)) }</ul>
+        </>
+    }
+}
+
+fn row(tools: &Tools, row: &Row) -> Html {
+    let content = html! {
+        <>
+            <span class="title">{ sentence(&row.title) }</span>
+            { (!row.address.is_empty()).then(|| address(&row.address)) }
+            { (!row.remark.is_empty()).then(|| address(&row.remark)) }
+        </>
+    };
+    let class = classes!("row", row.tone.word(), row.emphasis.word());
+    match &row.act {
+        Some(act) => {
+            let current = (row.emphasis == Emphasis::Selected).then_some("true");
+            html!(<button {class} aria-current={current} onclick={tools.acting(act)}>{ content }</button>)
+        }
+        None => html!(<div {class}>{ content }</div>),
+    }
+}

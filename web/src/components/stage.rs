@@ -1,0 +1,184 @@
+//! Pan and zoom by pointer, wheel and keys. They set one attribute, and render nothing.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use gloo::events::{EventListener, EventListenerOptions};
+use orphanmap_core::Id;
+use orphanmap_layout::scene::Rect;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, Event, KeyboardEvent, MouseEvent, MouseEventInit, PointerEvent, WheelEvent};
+use yew::NodeRef;
+
+use crate::camera::{Camera, Point};
+
+/// One step of zoom.
+pub const STEP: f64 = 1.25;
+const KEY_PAN: f64 = 80.0;
+/// A press that moves less is a click.
+const SLOP: f64 = 4.0;
+
+#[derive(Default)]
+pub struct Stage {
+    pub viewport: NodeRef,
+    pub canvas: NodeRef,
+    camera: Cell<Camera>,
+    framing: Cell<Option<u32>>,
+    selection: Cell<Option<Id>>,
+    pointers: RefCell<Vec<(i32, Point)>>,
+    is_dragging: Cell<bool>,
+}
+
+fn distance(a: Point, b: Point) -> f64 {
+    (a.0 - b.0).hypot(a.1 - b.1)
+}
+
+impl Stage {
+    pub fn move_camera(&self, action: impl FnOnce(&mut Camera)) {
+        let (Some(viewport), Some(canvas)) = (self.viewport.cast::<Element>(), self.canvas.cast::<Element>()) else {
+            return;
+        };
+        let mut camera = self.camera.get();
+        camera.viewport = (viewport.client_width().into(), viewport.client_height().into());
+        action(&mut camera);
+        self.camera.set(camera);
+        let _ = canvas.set_attribute("transform", &camera.transform());
+    }
+
+    /// After each new scene.
+    pub fn follow(&self, size: (i32, i32), framing: u32, selected: Option<(Id, Rect)>) {
+        let starts_over = self.framing.replace(Some(framing)) != Some(framing);
+        let selection = selected.map(|(id, _)| id);
+        let is_newly_selected = self.selection.replace(selection) != selection;
+        self.move_camera(|camera| {
+            let earlier = std::mem::replace(&mut camera.scene, (size.0.into(), size.1.into()));
+            match () {
+                () if starts_over => camera.start(),
+                () if earlier != camera.scene => camera.settle(),
+                () => {}
+            }
+            selected.filter(|_| starts_over || is_newly_selected).into_iter().for_each(|(_, rect)| camera.reveal(rect));
+        });
+    }
+
+    pub fn listen(self: Rc<Self>, takes_wheel: bool) -> Vec<EventListener> {
+        let Some(viewport) = self.viewport.cast::<Element>() else { return Vec::new() };
+        let on = |name: &'static str, handle: fn(&Stage, &Event) -> Option<()>| {
+            let stage = Rc::clone(&self);
+            let options = EventListenerOptions::enable_prevent_default();
+            EventListener::new_with_options(&viewport, name, options, move |event| _ = handle(&stage, event))
+        };
+        vec![
+            on("pointerdown", Self::press),
+            on("pointermove", Self::drag),
+            on("pointerup", Self::release),
+            on("pointercancel", Self::release),
+            on("wheel", if takes_wheel { Self::wheel } else { Self::zoom_by_wheel }),
+            on("keydown", Self::key),
+            on("focusin", Self::focus),
+        ]
+    }
+
+    fn corner(&self) -> Option<Point> {
+        let bounds = self.viewport.cast::<Element>()?.get_bounding_client_rect();
+        Some((bounds.left(), bounds.top()))
+    }
+
+    fn position(&self, event: &MouseEvent) -> Option<Point> {
+        let corner = self.corner()?;
+        Some((f64::from(event.client_x()) - corner.0, f64::from(event.client_y()) - corner.1))
+    }
+
+    fn press(&self, event: &Event) -> Option<()> {
+        let event = event.dyn_ref::<PointerEvent>().filter(|event| event.button() == 0)?;
+        if event.is_primary() {
+            self.pointers.take();
+            self.is_dragging.set(false);
+        }
+        self.pointers.borrow_mut().push((event.pointer_id(), self.position(event)?));
+        Some(())
+    }
+
+    fn drag(&self, event: &Event) -> Option<()> {
+        let event = event.dyn_ref::<PointerEvent>().filter(|event| event.buttons() != 0)?;
+        let mut pointers = self.pointers.borrow_mut();
+        let at = pointers.iter().position(|(id, _)| *id == event.pointer_id())?;
+        let (from, to) = (pointers[at].1, self.position(event)?);
+        if !self.is_dragging.get() && distance(from, to) < SLOP {
+            return None;
+        }
+        // Once captured, the press ends in no click on a node.
+        self.is_dragging.set(true);
+        let _ = self.viewport.cast::<Element>()?.set_pointer_capture(event.pointer_id());
+        pointers[at].1 = to;
+        match pointers.iter().find(|(id, _)| *id != event.pointer_id()) {
+            Some(&(_, other)) => {
+                self.move_camera(|camera| camera.zoom(distance(to, other) / distance(from, other).max(1.0), other))
+            }
+            None => self.move_camera(|camera| camera.pan((to.0 - from.0, to.1 - from.1))),
+        }
+        Some(())
+    }
+
+    fn release(&self, event: &Event) -> Option<()> {
+        let released = event.dyn_ref::<PointerEvent>()?.pointer_id();
+        self.pointers.borrow_mut().retain(|(id, _)| *id != released);
+        Some(())
+    }
+
+    fn wheel(&self, event: &Event) -> Option<()> {
+        self.zoom_by_wheel(event).or_else(|| {
+            let event = event.dyn_ref::<WheelEvent>()?;
+            event.prevent_default();
+            self.move_camera(|camera| camera.pan((-event.delta_x(), -event.delta_y())));
+            Some(())
+        })
+    }
+
+    /// A pinch on a trackpad also comes as a wheel with Ctrl.
+    fn zoom_by_wheel(&self, event: &Event) -> Option<()> {
+        let event = event.dyn_ref::<WheelEvent>().filter(|event| event.ctrl_key() || event.meta_key())?;
+        event.prevent_default();
+        let around = self.position(event)?;
+        self.move_camera(|camera| camera.zoom(STEP.powf(-(event.delta_y() / 25.0).clamp(-1.0, 1.0)), around));
+        Some(())
+    }
+
+    fn key(&self, event: &Event) -> Option<()> {
+        let event =
+            event.dyn_ref::<KeyboardEvent>().filter(|key| !(key.ctrl_key() || key.meta_key() || key.alt_key()))?;
+        match event.key().as_str() {
+            "ArrowLeft" => self.move_camera(|camera| camera.pan((KEY_PAN, 0.0))),
+            "ArrowRight" => self.move_camera(|camera| camera.pan((-KEY_PAN, 0.0))),
+            "ArrowUp" => self.move_camera(|camera| camera.pan((0.0, KEY_PAN))),
+            "ArrowDown" => self.move_camera(|camera| camera.pan((0.0, -KEY_PAN))),
+            "+" | "=" => self.move_camera(|camera| camera.zoom_on_middle(STEP)),
+            "-" => self.move_camera(|camera| camera.zoom_on_middle(1.0 / STEP)),
+            "0" => self.move_camera(Camera::fit),
+            // SVG has no button that would do this by itself.
+            "Enter" | " " => {
+                let init = MouseEventInit::new();
+                init.set_bubbles(true);
+                event
+                    .target()?
+                    .dispatch_event(&MouseEvent::new_with_mouse_event_init_dict("click", &init).ok()?.into())
+                    .ok()?;
+            }
+            _ => return None,
+        }
+        event.prevent_default();
+        event.stop_propagation();
+        Some(())
+    }
+
+    /// Tab brings each node into sight.
+    fn focus(&self, event: &Event) -> Option<()> {
+        let node = event.target()?.dyn_into::<Element>().ok()?;
+        let bounds = node.matches("g:focus-visible").ok()?.then(|| node.get_bounding_client_rect())?;
+        let (x, y) = self.corner()?;
+        self.move_camera(|camera| {
+            camera.reveal_on_screen((bounds.left() - x, bounds.top() - y), (bounds.right() - x, bounds.bottom() - y))
+        });
+        Some(())
+    }
+}

@@ -1,0 +1,62 @@
+//! Before a plan is loaded.
+
+use orphanmap_core::text::list;
+use wasm_bindgen::JsValue;
+use web_sys::HtmlTextAreaElement;
+use yew::prelude::*;
+
+use super::Tools;
+use super::fix::Snippet;
+use super::header::picker;
+use super::prose::sentence;
+use crate::examples::{EXAMPLES, Example};
+use crate::intake;
+use crate::message::Message;
+
+const COMMANDS: &str = "terraform plan -out=tfplan\nterraform show -json tfplan > plan.json";
+
+pub fn welcome(tools: &Tools, companions: &[String]) -> Html {
+    let example = |example: &'static Example| {
+        html! {
+            <button class="example" onclick={tools.on(|| Message::Open(example.uploads()))}>
+                <b>{ example.title }</b>{ " " }<span class="muted">{ sentence(example.story) }</span>
+            </button>
+        }
+    };
+    // A paste never gets this far, but some phone keyboards insert the clipboard as typing.
+    let oninput = {
+        let send = tools.send.clone();
+        move |event: InputEvent| {
+            let field: HtmlTextAreaElement = event.target_unchecked_into();
+            if event.data().is_none_or(|typed| typed.len() > 1) && !field.value().is_empty() {
+                send.emit(Message::Open(intake::from_text("pasted text", &JsValue::from(field.value()))));
+                field.set_value("");
+            }
+        }
+    };
+    html! {
+        <div class="welcome">
+            <h2>{ "See what a Terraform plan destroys without saying so" }</h2>
+            <p class="lead">{ "Replace a parent and its children can vanish, while the plan shows them as unchanged. \
+                orphanmap draws what a plan would orphan, strip or be blocked by, why, and how to fix it." }</p>
+            <h3>{ "1. Make the plan's JSON" }</h3>
+            <Snippet tools={tools.clone()} text={COMMANDS} name="the commands" />
+            <h3>{ "2. Open it here" }</h3>
+            <div class="drop-zone">
+                <p>{ "Drop plans or a folder anywhere on this page" }</p>
+                <div class="ways">
+                    <button class="primary" onclick={picker(tools, "open")}>{ "Choose files" }</button>
+                    <button onclick={picker(tools, "folder")}>{ "Choose a folder" }</button>
+                    <textarea rows="1" placeholder="or paste here" aria-label="Paste a plan" spellcheck="false" autocomplete="off" {oninput} />
+                </div>
+                if companions.is_empty() {
+                    <p class="muted">{ "It is read in this browser, and sent nowhere. OpenTofu plans, states, stored reports and rules open too." }</p>
+                } else {
+                    <p role="status">{ format!("{} will be used with the plan that you open next.", list(companions)) }</p>
+                }
+            </div>
+            <h3>{ "Or try an example" }</h3>
+            <div class="examples">{ for EXAMPLES.iter().map(example) }</div>
+        </div>
+    }
+}

@@ -1,0 +1,102 @@
+//! The element in someone's page: its attributes, its events, and what the runtime lends it.
+
+use js_sys::Promise;
+use orphanmap_layout::{Lens, View};
+use orphanmap_wasm::protocol::encode;
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+use web_sys::{Blob, CustomEvent, CustomEventInit, Element, HtmlElement, Worker};
+
+use crate::fragment;
+
+#[wasm_bindgen]
+extern "C" {
+    /// See `runtime/element.js`.
+    #[derive(Clone, PartialEq)]
+    pub type Runtime;
+
+    #[wasm_bindgen(method, catch, js_name = startWorker)]
+    pub fn start_worker(this: &Runtime) -> Result<Worker, JsValue>;
+
+    /// The single-file viewer.
+    #[wasm_bindgen(method, js_name = viewerPage)]
+    pub fn viewer_page(this: &Runtime) -> String;
+
+    #[wasm_bindgen(method, js_name = saveFile)]
+    pub fn save_file(this: &Runtime, content: &Blob, name: &str, media_type: &str);
+
+    #[wasm_bindgen(method)]
+    pub fn rasterize(this: &Runtime, svg: &Blob) -> Promise;
+
+    #[wasm_bindgen(method, js_name = copyText)]
+    pub fn copy_text(this: &Runtime, text: &str) -> Promise;
+}
+
+/// From this width on, the panels stand beside the graph; `styles/frame.css` has the same figures.
+const WIDE: i32 = 1080;
+const MOST_FOR_PANELS: i32 = 1000;
+
+#[derive(Clone, PartialEq)]
+pub struct Host {
+    pub element: HtmlElement,
+    /// What the app is mounted on.
+    pub root: Element,
+    pub runtime: Runtime,
+}
+
+impl Host {
+    /// It is the whole page, and so may use the page's URL, keys and scrolling.
+    pub fn is_standalone(&self) -> bool {
+        self.element.has_attribute("standalone")
+    }
+
+    pub fn attribute(&self, name: &str) -> Option<String> {
+        self.element.get_attribute(name).filter(|value| !value.is_empty())
+    }
+
+    /// The view and the selection that the URL or the attributes ask for.
+    pub fn first_lens(&self) -> Lens {
+        let (view, selection) = if self.is_standalone() { fragment::read() } else { (None, None) };
+        Lens {
+            view: view.or_else(|| View::from_word(&self.attribute("view")?)),
+            selection: selection.or_else(|| self.attribute("selection")),
+            filter: Default::default(),
+            width: self.graph_width(),
+        }
+    }
+
+    /// Known before there is a graph to measure, so that the first scene already fits.
+    pub fn graph_width(&self) -> i32 {
+        match self.element.client_width() {
+            0 => WIDE,
+            width if width >= WIDE => (width * 53 / 100).max(width - MOST_FOR_PANELS),
+            width => width,
+        }
+    }
+
+    /// A plan or a report in a data block inside the element.
+    pub fn inline_text(&self) -> Option<JsValue> {
+        let block = self.element.query_selector("script[type='application/json']").ok()??;
+        js_sys::Reflect::get(&block, &"textContent".into()).ok()
+    }
+
+    pub fn set_state(&self, state: &str) {
+        if self.attribute("data-state").as_deref() != Some(state) {
+            let _ = self.element.set_attribute("data-state", state);
+        }
+    }
+
+    pub fn switch_theme(&self) {
+        let is_dark = self.root.get_attribute("data-theme").as_deref() == Some("dark");
+        let _ = self.element.set_attribute("theme", if is_dark { "light" } else { "dark" });
+    }
+
+    /// None bubbles: an `error` would reach the page's own handler.
+    pub fn emit(&self, name: &str, detail: &impl Serialize) {
+        let init = CustomEventInit::new();
+        init.set_detail(&encode(detail).unwrap_or_default());
+        if let Ok(event) = CustomEvent::new_with_event_init_dict(name, &init) {
+            let _ = self.element.dispatch_event(&event);
+        }
+    }
+}
