@@ -11,7 +11,7 @@ export default [
     rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" },
   },
   {
-    files: ["web/**", "tests/browser/**", "examples/**"],
+    files: ["bench/**", "web/**", "tests/browser/**", "examples/**"],
     languageOptions: { globals: { ...globals.browser, ...globals.serviceworker } },
   },
   // Playwright reads a fixture's needs from its first parameter, which may be `{}`.

@@ -1,10 +1,12 @@
 //! Questions that every way of showing a report asks of it.
 
+use std::borrow::Cow;
+
 use super::{Finding, Group, PartialReason, Plan, Replacement, Report};
 use crate::catalog::Confidence;
 use crate::fix::Fix;
 use crate::plan::Id;
-use crate::text::short_list;
+use crate::text::{printable, short_list};
 
 const MOST_EVIDENCE: usize = 6;
 const MOST_PLACES: usize = 8;
@@ -31,7 +33,12 @@ impl Report {
     /// The same bytes from the CLI and from the browser.
     pub fn to_json(&self) -> String {
         // Nothing in a report can fail to serialize: its keys are strings and it has no floats.
-        serde_json::to_string(self).unwrap_or_default() + "\n"
+        let json = serde_json::to_string(self).unwrap_or_default();
+        // A stored report can hold characters that JSON allows and a terminal obeys. HCL and JSON escape them alike.
+        match printable(&json) {
+            Cow::Owned(escaped) => escaped + "\n",
+            Cow::Borrowed(_) => json + "\n",
+        }
     }
 
     /// The address, with its plan where there are several.

@@ -1,0 +1,104 @@
+// The measurements in Chromium. Each run has a browser of its own.
+import { chromium } from "@playwright/test";
+import { chromiumOptions } from "../scripts/lib/chromium.js";
+
+/** @typedef {import("@playwright/test").Page} Page */
+/** @typedef {{ tasks: number[], chosenAt: number, readyAt: number, lastLabelAt: number }} Clock */
+
+/** @type {<T>(measure: (page: Page) => Promise<T>) => Promise<T>} */
+export async function inBrowser(measure) {
+  const browser = await chromium.launch(chromiumOptions);
+  try {
+    const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, serviceWorkers: "block" });
+    page.setDefaultTimeout(120_000);
+    await page.addInitScript(startClock);
+    return await measure(page);
+  } finally {
+    await browser.close();
+  }
+}
+
+function startClock() {
+  /** @type {Clock} */
+  const clock = { tasks: [], chosenAt: 0, readyAt: 0, lastLabelAt: 0 };
+  Object.assign(window, { clock });
+  const tasks = new PerformanceObserver((list) => clock.tasks.push(...list.getEntries().map((task) => task.duration)));
+  tasks.observe({ type: "longtask" });
+  addEventListener("input", () => (clock.chosenAt ||= performance.now()), true);
+  addEventListener("loaded", () => (clock.readyAt = performance.now()), true);
+  const paint = CanvasRenderingContext2D.prototype.fillText;
+  CanvasRenderingContext2D.prototype.fillText = function (...parameters) {
+    clock.lastLabelAt = performance.now();
+    return paint.apply(this, parameters);
+  };
+}
+
+/** @type {(page: Page) => Promise<Clock>} */
+const readClock = (page) => page.evaluate("clock");
+
+/**
+ * From file chosen to graph painted, then what a reader does next. The longest task is 0 if none reaches 50 ms.
+ * @param {Page} page @param {string} site @param {string} plan
+ */
+export async function measureViewer(page, site, plan) {
+  await page.goto(site);
+  await page.locator("orphan-map[data-state=empty]").waitFor();
+  // Choosing a file takes a person longer than this.
+  await page.waitForTimeout(1000);
+  await page.evaluate("clock.tasks.length = 0");
+  await page.locator("input[type=file]").first().setInputFiles(plan);
+  await page.waitForFunction("clock.readyAt > 0", null, { polling: 250 });
+  const { chosenAt, readyAt } = await readClock(page);
+  await explore(page);
+  return {
+    paintedMs: readyAt - chosenAt,
+    longestTaskMs: Math.max(0, ...(await readClock(page)).tasks),
+    memoryBytes: Number(await page.workers()[0].evaluate("self.memory.buffer.byteLength")),
+  };
+}
+
+/** Selects, switches views and searches. @param {Page} page */
+async function explore(page) {
+  await page.locator("svg [data-address]").first().click();
+  await page.locator("h4", { hasText: "It holds" }).waitFor();
+  for (const view of ["All changes", "Everything"]) {
+    await page.locator(".views button", { hasText: view }).click();
+    await page.locator(".views [aria-pressed=true]", { hasText: view }).waitFor();
+  }
+  await page.locator(".search").pressSequentially("route table zz", { delay: 120 });
+  await page.locator(".empty").waitFor();
+}
+
+/** @param {Page} page @param {string} site @param {string} plan @returns {Promise<string>} The report's path. */
+export async function exportReport(page, site, plan) {
+  await page.goto(site);
+  await page.locator("input[type=file]").first().setInputFiles(plan);
+  await page.getByRole("button", { name: "Export" }).click();
+  const download = page.waitForEvent("download");
+  await page.getByRole("button", { name: /^JSON/ }).click();
+  await (await download).saveAs(`${plan}.report`);
+  return `${plan}.report`;
+}
+
+/** @param {Page} page @param {string} url Of the plan. */
+export async function measureParse(page, url) {
+  await page.goto(new URL("blank.html", url).href);
+  return page.evaluate(async (url) => {
+    const text = await (await fetch(url)).text();
+    const start = performance.now();
+    Object.assign(window, { plan: JSON.parse(text) });
+    return performance.now() - start;
+  }, url);
+}
+
+/**
+ * From page load to its last label before half a second of quiet, since its graph is a canvas.
+ * @param {Page} page @param {string} url Of a report that Terraform Visual made.
+ */
+export async function measurePeer(page, url) {
+  await page.goto(url, { waitUntil: "commit" });
+  await page.waitForFunction("clock.lastLabelAt && performance.now() - clock.lastLabelAt > 500", null, {
+    polling: 100,
+  });
+  return (await readClock(page)).lastLabelAt;
+}

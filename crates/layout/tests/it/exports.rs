@@ -1,0 +1,102 @@
+use orphanmap_core::Report;
+use orphanmap_layout::export::{markdown, review, svg};
+use orphanmap_layout::{Folds, Lens};
+use pulldown_cmark::{Event, Options, Parser, Tag};
+
+use crate::support::{all_recorded, families, recorded};
+
+const HOSTILE_KEYS: [&str; 4] = [
+    "</text></script><script>alert(1)</script><!--",
+    "`<img src=x onerror=alert(1)>` ![x](https://example.com/x) @someone",
+    "```\n# heading\n\"]:::x --> click n0 href \"javascript:alert(1)\" %%{init}%%",
+    "``<b>`` & ]]> \u{202e}",
+];
+
+fn default_svg(report: &Report) -> String {
+    svg(report, &Lens::default(), &Folds::default())
+}
+
+fn addresses_in(svg: &str) -> Vec<String> {
+    let document = roxmltree::Document::parse(svg).unwrap();
+    for element in document.descendants().filter(roxmltree::Node::is_element) {
+        assert!(["svg", "g", "rect", "path", "text", "title"].contains(&element.tag_name().name()));
+        assert!(
+            element.attributes().all(|attribute| !attribute.name().starts_with("on") && attribute.name() != "style")
+        );
+    }
+    document.descendants().filter_map(|node| node.attribute("data-address").map(str::to_owned)).collect()
+}
+
+/// The only HTML is ours, and the only links are cited pages.
+fn assert_inert(text: &str, report: &Report) {
+    let ours = ["<details><summary>Fixes and evidence</summary>", "</details>", "<sub>", "</sub>"];
+    for event in Parser::new_ext(text, Options::all()) {
+        match event {
+            Event::Html(html) | Event::InlineHtml(html) => assert!(ours.contains(&html.trim()), "{html}"),
+            Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
+                assert!(report.findings.iter().any(|finding| finding.cited_page() == Some(&dest_url)), "{dest_url}");
+            }
+            _ => {}
+        }
+    }
+}
+
+#[test]
+fn every_case_exports_its_findings() {
+    for report in all_recorded() {
+        let (drawn, text) = (addresses_in(&default_svg(&report)), markdown(&report));
+        assert_inert(&text, &report);
+        for finding in report.findings.iter().filter(|finding| finding.is_claim()) {
+            assert!(drawn.contains(&finding.child) && text.contains(&finding.child), "{}", finding.child);
+        }
+    }
+}
+
+#[test]
+fn markdown_has_the_verdict_the_counts_the_graph_and_the_fixes() {
+    let text = markdown(&recorded("cases/azure-traffic-manager-replace/plan.json"));
+    assert!(text.starts_with("## ✕ The plan announces 1 replacement. It also orphans 2 resources"), "{text}");
+    for part in [
+        "| Replaced | Unchanged |\n| --: | --: |\n| 1 | 3 |",
+        "```mermaid\nflowchart LR",
+        "n0 -->|\"profile_name\"| n2",
+        "replace_triggered_by = [azurerm_traffic_manager_profile.shop.id]",
+    ] {
+        assert!(text.contains(part), "{part} is not in {text}");
+    }
+}
+
+#[test]
+fn a_plans_text_stays_text() {
+    for key in HOSTILE_KEYS {
+        let mut report = families(1, 2, key);
+        report.plans[0].label = key.to_owned();
+        assert_eq!(addresses_in(&default_svg(&report)).len(), 3);
+        let text = markdown(&report);
+        assert_inert(&text, &report);
+        let chart = text.split("```mermaid\n").nth(1).unwrap().split("```").next().unwrap();
+        for node in chart.lines().filter(|line| line.contains("[\"")) {
+            assert_eq!(node.replace("<br>", "").matches(['"', '[', ']', '<', '%']).count(), 4, "{node}");
+        }
+        let page = review("<orphan-map></orphan-map>", &report).unwrap();
+        assert_eq!(page.matches('<').count(), 4);
+    }
+}
+
+#[test]
+fn markdown_fits_a_comment_and_says_what_it_left_out() {
+    for report in [families(400, 3, "p"), families(1, 3000, "p"), families(2, 30, &"k".repeat(70_000))] {
+        let text = markdown(&report);
+        assert!(text.len() < 65_536, "{} bytes", text.len());
+        assert!(text.to_lowercase().contains("left out"));
+        assert_inert(&text, &report);
+    }
+}
+
+#[test]
+fn no_export_holds_a_secret() {
+    let report = recorded("samples/secrets.json");
+    for text in [default_svg(&report), markdown(&report), review("</orphan-map>", &report).unwrap()] {
+        assert!(!text.replace("S3CRET-instance-key", "").contains("S3CRET-"));
+    }
+}

@@ -1,0 +1,7 @@
+//! Scenes, panels and exports, made from real reports.
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod exports;
+mod panels;
+mod scenes;
+mod support;
