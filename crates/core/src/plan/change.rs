@@ -52,8 +52,8 @@ fn sides<'a>(json: &mut Cursor<'a>, resource: &mut Resource<'a>) -> Read {
     json.object(|json, key| {
         match key.as_ref() {
             "actions" => (resource.action, has_actions) = (action(json)?, true),
-            "before" => (resource.before, before_text) = json.spanned(Cursor::value)?,
-            "after" => resource.after = if json.take_repeat(before_text) { None } else { Some(json.value()?) },
+            "before" => (resource.before, before_text) = json.spanned(attributes)?,
+            "after" => resource.after = if json.take_repeat(before_text) { None } else { Some(attributes(json)?) },
             "after_unknown" => resource.unknown = mask(json)?,
             "before_sensitive" => (resource.before_sensitive, mask_text) = json.spanned(mask)?,
             "after_sensitive" if json.take_repeat(mask_text) => {
@@ -89,6 +89,12 @@ fn action(json: &mut Cursor) -> Read<Action> {
 fn paths(written: &Value) -> Vec<Vec<Step>> {
     let steps = |path: &Value| path.items().iter().map_while(Step::from_value).collect::<Vec<_>>();
     written.items().iter().map(steps).filter(|path| !path.is_empty()).collect()
+}
+
+/// A resource's values: a map, or null. Sanitisers put a placeholder here, which is an object of which nothing is known.
+pub fn attributes<'a>(json: &mut Cursor<'a>) -> Read<Value<'a>> {
+    let value = json.value()?;
+    Ok(if matches!(value, Value::Null | Value::Map(_)) { value } else { Value::Map(Box::default()) })
 }
 
 /// Most masks only repeat the value's shape, and are not built.

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::naming::{MAX_SHARED_LENGTH, Name, Naming, clean};
 use super::state::sorted;
-use super::{Action, Resource};
+use super::{Action, Resource, change};
 use crate::json::{Cursor, Fault, Read, push};
 use crate::value::Value;
 
@@ -39,7 +39,7 @@ fn instance<'a>(json: &mut Cursor<'a>) -> Read<(Value<'a>, Resource<'a>)> {
         match key.as_ref() {
             "index_key" => index = json.value()?,
             "deposed" => resource.deposed = clean(json.value()?),
-            "attributes" => resource.before = json.value()?,
+            "attributes" => resource.before = change::attributes(json)?,
             "sensitive_attributes" => sensitive_paths = json.value()?,
             "dependencies" | "depends_on" => resource.depends_on = sorted(json.value()?),
             _ => drop(json.skip()?),

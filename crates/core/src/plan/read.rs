@@ -153,7 +153,7 @@ fn add_state<'a>(
                 type_name: name.type_name,
                 managed: name.managed,
                 action: Action::Unplanned,
-                before: document.read_at(contents.values_at, Cursor::value)?,
+                before: document.read_at(contents.values_at, change::attributes)?,
                 ..Resource::default()
             });
         }

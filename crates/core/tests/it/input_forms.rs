@@ -9,7 +9,7 @@ use orphanmap_core::{Action, Report};
 use serde_json::{Value, json};
 
 use crate::support::{inputs_of, report_of};
-use crate::written::{HARMFUL, entry, json_of, plan_with, report_from, text_of};
+use crate::written::{HARMFUL, entry, json_of, plan_with, report_from, text_of, unchanged};
 
 pub fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
@@ -173,6 +173,15 @@ fn a_missing_address_is_built_from_its_parts() {
     let report = report_from(plan_with([parts, lookup]).to_string());
     let listed = Vec::from_iter(report.resources.iter().map(|r| (r.address.as_str(), r.action)));
     assert_eq!(listed, [("data.acme_box.c", Action::Read), (r#"module.a.acme_box.b["x\"$${y}"]"#, Action::NoOp)]);
+}
+
+#[test]
+fn a_placeholder_may_stand_for_all_of_a_resources_values() {
+    for placeholder in [json!("REDACTED"), json!(["REDACTED"])] {
+        let parent = entry("acme_box.a", &["delete"], json!({ "before": { "id": "REDACTED" } }));
+        let report = report_from(plan_with([parent, unchanged("acme_box_item.b", placeholder)]).to_string());
+        assert_eq!((report.resources.len(), report.links.len()), (2, 0));
+    }
 }
 
 #[test]
