@@ -156,7 +156,8 @@ impl<'c> Builder<'c, '_> {
         let mut is_explained = false;
         let found = self.look_up(&index, &key, child, ScopeSet::MAX, || is_unique, &mut |parent| {
             if self.is_linked_by_rule(parent, child) {
-                is_explained |= self.rule_reads(parent, child, &leaf.path);
+                let is_named = words.is_named_after(leaf.path[0], &resources[parent].type_name);
+                is_explained |= is_named || self.rule_reads(parent, child, &leaf.path);
                 return is_explained;
             }
             let outcome = self.prospect(search, parent, child, &leaf.path).and_then(|prospect| {

@@ -28,6 +28,11 @@ impl Builder<'_, '_> {
     ) -> Option<Inferred> {
         let (parent, child) = (&self.estate.resources[parent], &self.estate.resources[child]);
         let words = &self.catalog.inference;
+        // A container lists what lies in it, and that is no link the other way.
+        if is_beneath(parent, child) || (parent.workspace == child.workspace && parent.depends_on_block(&child.block()))
+        {
+            return None;
+        }
         if !unique && (in_twin_modules(parent, child) || !self.containers_agree(parent, child, leaf.path[0])) {
             return None;
         }

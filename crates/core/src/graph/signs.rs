@@ -108,6 +108,8 @@ impl Inferred {
         match self.effect() {
             Effect::Deletes if temper == Temper::LookedUp && self.path.len() > 1 && !self.is_part() => None,
             Effect::Deletes => Some(Confidence::Likely),
+            // A list of bare names is often resolved only at each use.
+            Effect::Blocks if temper == Temper::Guarded && self.is_list_of_names() => Some(Confidence::Possible),
             // One cloud cannot know that another uses its resource.
             Effect::Blocks => same_provider.then_some(Confidence::Likely),
             _ if temper == Temper::LookedUp && (self.listed || !fitting) => None,
@@ -115,6 +117,10 @@ impl Inferred {
             _ if standalone && temper != Temper::Cascades => Some(Confidence::Possible),
             _ => Some(Confidence::Likely),
         }
+    }
+
+    fn is_list_of_names(&self) -> bool {
+        self.listed && self.path.len() == 1 && self.identity == "name" && !(self.unique || self.partial)
     }
 
     pub fn is_link(&self) -> bool {

@@ -35,6 +35,8 @@ pub enum Remark {
     UpdateMayBeSkipped,
     /// The child's planned update does not write it anew.
     UpdateCannotRestore,
+    /// The child is pointed elsewhere, but only after the delete has taken it along.
+    MovedTooLate,
     /// The holder lets go, but only after the delete.
     ReleasedTooLate,
     /// A what-if, where the plan does not show which attribute the child refers to.

@@ -100,10 +100,32 @@ impl Context<'_, '_> {
         self.estate.config_of(resource).sets(resource, &[attribute.to_owned()]) == Some(true)
     }
 
+    /// Terraform deletes the old parent before it updates the child, and a patch finds nothing left to move.
+    fn is_deleted_before_it_moves(&self, edge: Edge, decision: &Decision) -> bool {
+        let Some(rule) = decision.rule.map(|rule| &self.catalog.rules[rule]) else { return false };
+        let (parent, child) = (&self.estate.resources[edge.parent], &self.estate.resources[edge.child]);
+        // An attachment moves by attaching anew, and so does an entry of a list.
+        let has_one_parent = || {
+            let mut paths = rule.naming_entries().map(|(selector, _)| &selector.path.0);
+            !self.catalog.inference.is_attachment(&child.type_name)
+                && paths.all(|path| child.before.get(&path[0]).scalar().is_some())
+        };
+        matches!(parent.action, Action::Replace | Action::Delete)
+            && parent.deposed.is_none()
+            && parent.workspace == child.workspace
+            && rule.effect == Effect::Deletes
+            && !rule.rewrites
+            && has_one_parent()
+    }
+
     /// The decision with its remarks if the child suffers from it; `None` if its own update saves it.
     pub(super) fn suffers(&self, edge: Edge, mut decision: Decision, pointer: Pointer) -> Option<Decision> {
         let child = &self.estate.resources[edge.child];
         let is_user = decision.rule.is_none() && decision.effect != Effect::Deletes;
+        if pointer != Pointer::Kept && self.is_deleted_before_it_moves(edge, &decision) {
+            decision.doubt(Remark::MovedTooLate);
+            return Some(decision);
+        }
         if pointer == Pointer::Moved
             || (pointer == Pointer::Unknown && (is_user || !self.identity_returns(edge, &decision)))
         {

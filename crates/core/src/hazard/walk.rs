@@ -231,7 +231,7 @@ impl<'w, 'c, 'a> Walk<'w, 'c, 'a> {
                 Follows::No => {}
             }
         }
-        let is_deleted = decision.effect == Effect::Deletes && pointer != Pointer::Moved;
+        let is_deleted = decision.effect == Effect::Deletes;
         let unharmed = decision.confidence;
         let harm = self.context.suffers(edge, decision, pointer);
         let confidence = above.confidence.max(harm.as_ref().map_or(unharmed, |decision| decision.confidence));

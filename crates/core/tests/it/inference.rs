@@ -98,6 +98,13 @@ fn look_alikes_are_not_children() {
 }
 
 #[test]
+fn a_container_that_lists_its_part_does_not_hold_it() {
+    let network = resource("acme_network.n", json!({ "id": "n", "subnet": [{ "id": "n/a" }] }));
+    let subnet = resource("acme_subnet.a", json!({ "id": "n/a", "network_id": "n" })).replaced();
+    assert_eq!(findings(&[network.refers("subnet", "acme_subnet.a.id"), subnet]), NONE);
+}
+
+#[test]
 fn of_twins_with_one_name_only_the_one_meant_is_a_parent() {
     let queue = |key, vhost| resource(key, json!({ "id": format!("jobs@{vhost}"), "name": "jobs", "vhost": vhost }));
     let binding =

@@ -3,7 +3,7 @@
 use orphanmap_core::{Analysis, Confidence, Report};
 use serde_json::{Value, json};
 
-use crate::sketch::{NONE, case_plan, inputs, lines, plan, report, resource};
+use crate::sketch::{NONE, Sketch, case_plan, inputs, lines, plan, report, resource};
 
 fn with_rules(plan: &Value, rules: &str) -> Report {
     report(&[("plan.json", plan), ("rules.toml", &json!(rules))], &[])
@@ -59,6 +59,20 @@ fn a_range_that_ceases_to_cover_a_child_blocks_the_update() {
     };
     assert_eq!(found("10.0.0.0/8"), NONE);
     assert_eq!(found("10.0.0.0/24"), ["certain blocked: acme_net.n -> acme_host.h"]);
+}
+
+#[test]
+fn a_child_that_is_pointed_elsewhere_survives_only_if_it_moves_in_time_or_is_written_anew() {
+    let found = |folder: fn(Sketch) -> Sketch, more: &str| {
+        let rules =
+            format!("[[rule]]\nparent = 'acme_folder'\nchild = 'acme_page'\nlink = {{ folder = '{{id}}' }}\n{more}");
+        let page = resource("acme_page.p", json!({ "folder": "f-1" })).updated_to_unknown("folder");
+        lines(&with_rules(&plan(&[folder(resource("acme_folder.f", json!({ "id": "f-1" }))), page]), &rules))
+    };
+    assert_eq!(found(Sketch::replaced, "effect = 'deletes'"), ["likely orphaned: acme_folder.f -> acme_page.p"]);
+    assert_eq!(found(Sketch::replaced_create_first, "effect = 'deletes'"), NONE);
+    assert_eq!(found(Sketch::replaced, "effect = 'deletes'\nrewrites = true"), NONE);
+    assert_eq!(found(Sketch::replaced, "effect = 'detaches'"), NONE);
 }
 
 #[test]
