@@ -1,5 +1,6 @@
 //! What is suggested for a finding, and what is not.
 
+use orphanmap_core::report::Group;
 use orphanmap_core::{Fix, Inputs, Origin, Report};
 use serde_json::{Value, json};
 
@@ -32,6 +33,10 @@ fn edited(case: &str, from: &str, to: &str) -> Value {
     let text = plan_of(case).to_string();
     assert!(text.contains(from));
     serde_json::from_str(&text.replace(from, to)).unwrap()
+}
+
+fn change_of<'p>(plan: &'p mut Value, address: &str) -> &'p mut Value {
+    plan["resource_changes"].as_array_mut().unwrap().iter_mut().find(|change| change["address"] == address).unwrap()
 }
 
 fn titled<'f>(fixes: &'f [Fix], start: &str) -> &'f Fix {
@@ -99,8 +104,7 @@ fn a_new_block_is_not_pinned_to_null() {
 #[test]
 fn pins_of_one_block_stand_together() {
     let mut plan = plan_of("azure-traffic-manager-replace");
-    let changes = plan["resource_changes"].as_array_mut().unwrap();
-    let profile = changes.iter_mut().find(|change| change["type"] == "azurerm_traffic_manager_profile").unwrap();
+    let profile = change_of(&mut plan, "azurerm_traffic_manager_profile.shop");
     profile["change"]["replace_paths"] = json!([["dns_config", 0, "ttl"], ["dns_config", 0, "relative_name"]]);
     let ttl = profile["change"]["before"]["dns_config"][0]["ttl"].clone();
     let block = format!("dns_config {{\n  relative_name = \"larkspur-shop\"\n  ttl = {ttl}\n}}");
@@ -111,6 +115,23 @@ fn pins_of_one_block_stand_together() {
 fn a_pinned_value_stays_text() {
     let plan = edited("azure-traffic-manager-replace", r#""larkspur-shop""#, r#""a\"\n${b}%{c}""#);
     assert_eq!(edit(&fixes_on(&plan)[0]).1, "dns_config {\n  relative_name = \"a\\\"\\n$${b}%%{c}\"\n}");
+}
+
+#[test]
+fn a_key_that_an_older_release_left_unescaped_stays_text() {
+    let fixes = fixes_on(&edited(AWKWARD, "$${x}", "${x}"));
+    assert!(edit(titled(&fixes, "Replace it whenever")).1.contains(r#" $${x}"].id]"#));
+}
+
+#[test]
+fn a_replacement_that_follows_another_is_avoided_at_the_first() {
+    let mut plan = plan_of("gcp-pubsub-topic-replace-orphans-subscriptions");
+    change_of(&mut plan, "google_pubsub_topic.orders")["action_reason"] = json!("replace_because_tainted");
+    let report = report_on(&plan);
+    let is_follower = |group: &&Group| report.resources[group.resource].address == "google_pubsub_subscription.by_id";
+    let fix = &report.groups.iter().find(is_follower).unwrap().fixes[0];
+    assert_eq!(fix.shell.as_deref(), Some("terraform untaint 'google_pubsub_topic.orders'"));
+    assert!(fix.catch.starts_with("This replacement follows that of `google_pubsub_topic.orders`."));
 }
 
 #[test]

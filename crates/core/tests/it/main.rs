@@ -1,6 +1,7 @@
 //! The core, tested through its public interface.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod applied_fixes;
 mod cause;
 mod diff;
 mod fixes;

@@ -1,0 +1,64 @@
+//! Every folder in `tests/fixes`: a suggestion that was applied word for word, and the plan that came of it.
+
+use orphanmap_core::{Fix, Kind, Report};
+use serde::Deserialize;
+
+use crate::recorded::read_json;
+use crate::support::{fixture, inputs_of, report_of};
+
+#[derive(Deserialize)]
+struct Applied {
+    case: String,
+    suggestions: Vec<Suggestion>,
+    /// What the fix's catch says is still to be expected.
+    #[serde(default)]
+    leaves: Vec<Kind>,
+}
+
+#[derive(Debug, PartialEq, Deserialize)]
+struct Suggestion {
+    #[serde(default)]
+    place: Vec<String>,
+    hcl: Option<String>,
+    shell: Option<String>,
+}
+
+impl From<Fix> for Suggestion {
+    fn from(Fix { place, hcl, shell, .. }: Fix) -> Self {
+        Self { place, hcl, shell }
+    }
+}
+
+fn all_applied() -> Vec<(String, Applied)> {
+    let entries = std::fs::read_dir(fixture("fixes")).unwrap().map(|entry| entry.unwrap());
+    let names = entries.filter(|entry| entry.path().is_dir()).map(|entry| entry.file_name().into_string().unwrap());
+    let read = |name: &str| serde_json::from_value(read_json(&format!("fixes/{name}/fix.json"))).unwrap();
+    let all: Vec<_> = names.map(|name| (name.clone(), read(&name))).collect();
+    assert!(!all.is_empty());
+    all
+}
+
+fn report_on(folder: &str) -> Report {
+    report_of(&inputs_of(&[&format!("{folder}/plan.json")]))
+}
+
+#[test]
+fn what_was_applied_is_still_suggested() {
+    for (name, applied) in all_applied() {
+        let groups = report_on(&format!("cases/{}", applied.case)).groups;
+        let offered: Vec<Suggestion> = groups.into_iter().flat_map(|group| group.fixes).map(Suggestion::from).collect();
+        assert!(!applied.suggestions.is_empty(), "{name}");
+        for suggestion in &applied.suggestions {
+            assert!(offered.contains(suggestion), "{name}: {suggestion:#?} is not among {offered:#?}");
+        }
+    }
+}
+
+#[test]
+fn the_fixed_plans_come_out_clean() {
+    for (name, applied) in all_applied() {
+        let report = report_on(&format!("fixes/{name}"));
+        let kinds: Vec<Kind> = report.findings.iter().map(|finding| finding.kind).collect();
+        assert_eq!(kinds, applied.leaves, "{name}: {:#?}", report.findings);
+    }
+}
