@@ -5,12 +5,14 @@ import { chromiumOptions } from "../scripts/lib/chromium.js";
 /** @typedef {import("@playwright/test").Page} Page */
 /** @typedef {{ tasks: number[], chosenAt: number, readyAt: number, lastLabelAt: number }} Clock */
 
+const PATIENCE_MS = 120_000;
+
 /** @type {<T>(measure: (page: Page) => Promise<T>) => Promise<T>} */
 export async function inBrowser(measure) {
   const browser = await chromium.launch(chromiumOptions);
   try {
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, serviceWorkers: "block" });
-    page.setDefaultTimeout(120_000);
+    page.setDefaultTimeout(PATIENCE_MS);
     await page.addInitScript(startClock);
     return await measure(page);
   } finally {
@@ -36,6 +38,14 @@ function startClock() {
 /** @type {(page: Page) => Promise<Clock>} */
 const readClock = (page) => page.evaluate("clock");
 
+/** @param {Page} page @param {(clock: Clock, now: number) => boolean} isDone */
+async function waitForClock(page, isDone) {
+  for (let now = 0; !isDone(await readClock(page), now); now = await page.evaluate(() => performance.now())) {
+    if (now > PATIENCE_MS) throw new Error(`${page.url()} drew nothing in ${PATIENCE_MS} ms`);
+    await page.waitForTimeout(250);
+  }
+}
+
 /**
  * From file chosen to graph painted, then what a reader does next. The longest task is 0 if none reaches 50 ms.
  * @param {Page} page @param {string} site @param {string} plan
@@ -47,7 +57,7 @@ export async function measureViewer(page, site, plan) {
   await page.waitForTimeout(1000);
   await page.evaluate("clock.tasks.length = 0");
   await page.locator("input[type=file]").first().setInputFiles(plan);
-  await page.waitForFunction("clock.readyAt > 0", null, { polling: 250 });
+  await waitForClock(page, (clock) => clock.readyAt > 0);
   const { chosenAt, readyAt } = await readClock(page);
   await explore(page);
   return {
@@ -97,8 +107,6 @@ export async function measureParse(page, url) {
  */
 export async function measurePeer(page, url) {
   await page.goto(url, { waitUntil: "commit" });
-  await page.waitForFunction("clock.lastLabelAt && performance.now() - clock.lastLabelAt > 500", null, {
-    polling: 100,
-  });
+  await waitForClock(page, (clock, now) => clock.lastLabelAt > 0 && now - clock.lastLabelAt > 500);
   return (await readClock(page)).lastLabelAt;
 }

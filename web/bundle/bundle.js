@@ -1,9 +1,9 @@
 // Trunk's last step: turns the wasm and its glue into the site, the single file and the element's script.
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { gzipSync } from "node:zlib";
 import { buildSync, transformSync } from "esbuild";
 import { fillPage, singleFile } from "../runtime/pages.js";
 
@@ -24,12 +24,18 @@ const take = (/** @type {string} */ name) => {
 /** One of the runtime's modules with its imports, as a classic script. */
 const bundled = (/** @type {string} */ name) => {
   const entryPoints = [fileURLToPath(new URL(`../runtime/${name}`, import.meta.url))];
-  return buildSync({ entryPoints, bundle: true, format: "iife", minify: true, write: false }).outputFiles[0].text;
+  const alias = { "stream/web": "./web/bundle/web-streams.js" };
+  return buildSync({ entryPoints, alias, bundle: true, format: "iife", minify: true, write: false }).outputFiles[0]
+    .text;
 };
 
 const page = take("index.html").toString().replace(/\n\s*/g, "\n");
 const glue = `function bindings(){${take("orphanmap-web.js")};return wasm_bindgen}`;
-const wasm = gzipSync(take("orphanmap-web_bg.wasm"), { level: 9 }).toString("base64");
+// A quarter smaller than with gzip, which is all that browsers unpack by themselves.
+const XZ_FLAGS = ["--check=crc32", "--threads=1", "--lzma2=preset=9e,dict=4MiB,pb=0,lc=4"];
+const wasm = execFileSync("xz", XZ_FLAGS, { input: take("orphanmap-web_bg.wasm"), maxBuffer: Infinity }).toString(
+  "base64",
+);
 
 // It is one function, so that it can write itself into an exported review. See `build` in runtime/globals.d.ts.
 const source = `function orphanmap(scriptHash){${transformSync(glue, { minify: true }).code}

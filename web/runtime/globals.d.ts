@@ -26,6 +26,6 @@ declare const build: {
   bindings: () => Bindings;
   /** index.html, with its blanks. */
   page: string;
-  /** Gzipped, in base64. */
+  /** Packed with xz, in base64. */
   wasm: string;
 };

@@ -1,4 +1,7 @@
 // Compiles the wasm once. The page and every worker run the same module.
+import xz from "xz-decompress";
+
+const SLICE_MS = 20;
 
 /** @type {Promise<{ module: WebAssembly.Module, bindings: Bindings }> | undefined} */
 let starting;
@@ -8,11 +11,28 @@ let workerUrl;
 export const start = () => (starting ??= compile());
 
 async function compile() {
-  const unpacked = new Blob([fromBase64(build.wasm)]).stream().pipeThrough(new DecompressionStream("gzip"));
-  const module = await WebAssembly.compile(await new Response(unpacked).arrayBuffer());
+  const module = await WebAssembly.compile(await unpack(fromBase64(build.wasm)));
   const bindings = build.bindings();
   await bindings({ module_or_path: module });
   return { module, bindings };
+}
+
+/** In slices of time, so that the page stays responsive. @param {Uint8Array<ArrayBuffer>} packed */
+async function unpack(packed) {
+  const reader = new xz.XzReadableStream(new Blob([packed]).stream()).getReader();
+  const chunks = [];
+  for (let since = performance.now(), next; !(next = await reader.read()).done;) {
+    chunks.push(new Uint8Array(next.value));
+    if (performance.now() - since > SLICE_MS) since = await nextTask().then(() => performance.now());
+  }
+  return new Blob(chunks).arrayBuffer();
+}
+
+/** Timers crawl in a hidden tab; messages do not. */
+function nextTask() {
+  const { port1, port2 } = new MessageChannel();
+  port2.postMessage(null);
+  return new Promise((done) => (port1.onmessage = done)).finally(() => port1.close());
 }
 
 /** @param {string} text */

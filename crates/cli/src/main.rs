@@ -67,6 +67,9 @@ fn answer<'a>(inputs: &'a Inputs, question: &Question) -> Result<Analysis<'a>, R
 fn check(arguments: &Check) -> Result<ExitCode, Refusal> {
     let inputs = files::read(&arguments.question.plans, &arguments.question.rules)?;
     let mut analysis = answer(&inputs, &arguments.question)?;
+    if matches!(arguments.format, Format::Markdown | Format::Svg) {
+        analysis.add_links();
+    }
     match arguments.format {
         Format::Text => print(anstream::stdout(), &report_text::write(analysis.report()))?,
         Format::Json => print(io::stdout(), &analysis.complete().to_json())?,

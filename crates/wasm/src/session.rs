@@ -7,6 +7,8 @@ use orphanmap_layout::{Atlas, Folds, Lens, export, scene};
 
 use crate::protocol::{Command, Format, KnownRules, Picture};
 
+const LINKED_AT_ONCE: usize = 500;
+
 pub struct Session {
     pub inputs: &'static Inputs,
     analysis: Analysis<'static>,
@@ -50,10 +52,10 @@ impl Session {
     }
 
     pub fn picture(&mut self, lens: Lens) -> Box<Picture> {
-        // The first picture needs neither, which keeps it quick.
+        // The first picture of a large plan waits for neither.
         if list::wants_fragile(&self.folds) {
             self.analysis.complete();
-        } else if lens.selection.is_some() {
+        } else if lens.selection.is_some() || self.analysis.report().resources.len() <= LINKED_AT_ONCE {
             self.analysis.add_links();
         }
         self.folds.reveals_selection = (&lens.selection, lens.view) != (&self.last_lens.selection, self.last_lens.view);
@@ -76,6 +78,7 @@ impl Session {
     }
 
     pub fn export(&mut self, lens: &Lens, format: &Format) -> Option<String> {
+        self.analysis.add_links();
         match format {
             Format::Svg => Some(export::svg(self.analysis.report(), lens, &self.folds)),
             Format::Markdown => Some(export::markdown(self.analysis.report())),

@@ -9,7 +9,7 @@ use web_sys::Element;
 use yew::prelude::*;
 
 use super::fix::{CopyButton, fixes};
-use super::prose::{aside, items, paragraph, sentence, source};
+use super::prose::{aside, breakable, items, paragraph, sentence, source};
 use super::{PictureProps, Tools, diff, list};
 use crate::message::Message;
 
@@ -71,7 +71,7 @@ fn identity(tools: &Tools, details: &Details) -> Html {
     html! {
         <div class="identity">
             <CopyButton tools={tools.clone()} text={details.address.clone()} name="the address" />
-            <h3><span class="prefix">{ prefix }</span>{ &details.name }</h3>
+            <h3><span class="prefix">{ breakable(prefix) }</span>{ &details.name }</h3>
             <p class={classes!("status", details.tone.word())}>{ &details.status }</p>
             { details.plan.as_ref().map(|plan| aside(format!("In `{plan}`."))) }
             { details.moved_from.as_ref().map(|address| aside(format!("Moved from `{address}`."))) }

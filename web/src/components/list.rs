@@ -71,7 +71,7 @@ fn row(tools: &Tools, row: &Row) -> Html {
         <>
             <span class="title">{ sentence(&row.title) }</span>
             { (!row.address.is_empty()).then(|| address(&row.address)) }
-            { (!row.remark.is_empty()).then(|| address(&row.remark)) }
+            { (!row.place.is_empty()).then(|| address(&row.place)) }
         </>
     };
     let class = classes!("row", row.tone.word(), row.emphasis.word());

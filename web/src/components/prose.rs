@@ -1,12 +1,24 @@
 //! Sentences, addresses and links.
 
 use orphanmap_core::report::is_web_page;
-use orphanmap_layout::prose::spans;
+use orphanmap_layout::prose::{keep_start, spans};
 use yew::prelude::*;
+
+const LONG: usize = 32;
 
 /// A sentence with its code set apart.
 pub fn sentence(text: &str) -> Html {
-    spans(text).map(|(part, is_code)| if is_code { html!(<code>{ part }</code>) } else { part.into() }).collect()
+    spans(text)
+        .map(|(part, is_code)| if is_code { html!(<code>{ breakable(part) }</code>) } else { part.into() })
+        .collect()
+}
+
+/// An address that is too long for a line breaks after a dot.
+pub fn breakable(address: &str) -> Html {
+    if address.len() < LONG {
+        return address.into();
+    }
+    address.split_inclusive('.').map(|part| html!(<>{ part }<wbr /></>)).collect()
 }
 
 pub fn paragraph(text: impl AsRef<str>) -> Html {
@@ -27,13 +39,16 @@ pub fn address(text: &str) -> Html {
 }
 
 pub fn source(url: &str) -> Html {
-    let site = url.split('/').nth(2).unwrap_or_default();
-    let page = url.trim_end_matches('/').rsplit('/').next().filter(|page| *page != site).unwrap_or_default();
+    let parts: Vec<&str> = url.trim_end_matches('/').split('/').skip(2).collect();
+    let name = match parts.as_slice() {
+        [site, _, .., folder, page] => format!("{site}/…/{folder}/{page}"),
+        _ => parts.join("/"),
+    };
     html! {
         <p class="source">
             { "Source: " }
             if is_web_page(url) {
-                <a href={url.to_owned()} target="_blank" rel="noopener noreferrer">{ format!("{site} {page}") }</a>
+                <a href={url.to_owned()} target="_blank" rel="noopener noreferrer">{ keep_start(&name, 72) }</a>
             } else {
                 { url }
             }

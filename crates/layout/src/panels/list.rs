@@ -157,7 +157,7 @@ fn group_row(atlas: &Atlas, group: &Group) -> Row {
     let title = format!("{} {}{doubt}", group.kind.symbol(), group.title);
     let mut row = Row::about(atlas, group.resource, title, Tone::of_group(group));
     if !group.repeats.is_empty() && !atlas.is_filtered() {
-        row.remark += &format!(" and {}", count(group.repeats.len(), "other workspace"));
+        row.title += &format!(" in each of {}", count(group.repeats.len() + 1, "workspace"));
     }
     row
 }

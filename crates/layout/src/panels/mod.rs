@@ -5,6 +5,7 @@ pub mod list;
 pub mod summary;
 
 use orphanmap_core::Id;
+use orphanmap_core::address::{calls, split_module};
 use serde::{Deserialize, Serialize};
 
 use crate::scene::Emphasis;
@@ -14,8 +15,10 @@ use crate::{Act, Atlas, Tone};
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Row {
     pub title: String,
+    /// Within its module.
     pub address: String,
-    pub remark: String,
+    /// Its workspace and module.
+    pub place: String,
     pub tone: Tone,
     pub emphasis: Emphasis,
     pub act: Option<Act>,
@@ -28,15 +31,15 @@ impl Row {
             () if atlas.is_related(id) => Emphasis::Related,
             () => Emphasis::None,
         };
-        let remark =
-            if atlas.report.plans.len() > 1 { format!("in {}", atlas.report.plan_of(id).label) } else { String::new() };
-        Self {
-            title,
-            address: atlas.report.resources[id].address.clone(),
-            remark,
-            tone,
-            emphasis,
-            act: Some(atlas.select(id)),
-        }
+        let (module, address) = split_module(&atlas.report.resources[id].address);
+        let plan = if atlas.report.plans.len() > 1 { atlas.report.plan_of(id).label.as_str() } else { "" };
+        let place =
+            [plan, &module_path(module)].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" › ");
+        Self { title, address: address.to_owned(), place, tone, emphasis, act: Some(atlas.select(id)) }
     }
+}
+
+/// `module.a.module.b` as "a › b", since a row is narrow.
+fn module_path(module: &str) -> String {
+    calls(module).map(|call| format!("{}{}", call.name, call.key)).collect::<Vec<_>>().join(" › ")
 }

@@ -42,7 +42,7 @@ impl<'r> Builder<'_, 'r> {
         holders.sort_by_key(|holder| (*holder != group.resource, harmed.contains(holder)));
         for holder in holders {
             if !self.placed.contains_key(&holder) {
-                self.place(root, holder, "");
+                self.place(root, holder, self.link_between(group.resource, holder));
             }
             let mut waiting = VecDeque::from([holder]);
             while let Some(next) = waiting.pop_front() {
@@ -51,6 +51,14 @@ impl<'r> Builder<'_, 'r> {
                 waiting.extend(held.iter().map(|finding| finding.resource));
             }
         }
+    }
+
+    /// No finding names the attribute of a resource that only passes a harm on.
+    fn link_between(&self, parent: Id, child: Id) -> &'r str {
+        let links = &self.atlas.report.links;
+        links
+            .binary_search_by_key(&(parent, child), |link| (link.parent, link.child))
+            .map_or("holds", |at| &links[at].attribute)
     }
 
     /// Parents that share a child share a frame.

@@ -110,7 +110,10 @@ impl<'r> Outline<'r> {
         for at in (0..self.items.len()).rev() {
             let mut children = std::mem::take(&mut self.items[at].children);
             if self.sorts {
-                let rank = |item: &Item| (item.whole.worst, !matches!(item.content, Content::Resource(_)));
+                // Damage leads; otherwise a module's own resources come before the modules in it.
+                let rank = |item: &Item| {
+                    (item.whole.harmed == [0; 3], matches!(item.content, Content::Frame(_)), item.whole.worst)
+                };
                 children.sort_by_key(|&child| rank(&self.items[child]));
             }
             let item = &mut self.items[at];
