@@ -95,18 +95,22 @@ fn the_latest_fold_opens_however_many_are_open() {
     }
 }
 
-fn with_rules(resources: Vec<serde_json::Value>) -> Report {
-    let rules = "[[rule]]\nparent = 'acme_box'\nchild = 'acme_box'\nlink = { inside = '{id}' }\neffect = 'deletes'";
+fn with_rule(effect: &str, resources: Vec<serde_json::Value>) -> Report {
+    let rules =
+        format!("[[rule]]\nparent = 'acme_box'\nchild = 'acme_box'\nlink.inside = '{{id}}'\neffect = '{effect}'");
     report_of([("plan.json".to_owned(), plan(resources)), ("rules.toml".to_owned(), rules.into())])
 }
 
 #[test]
 fn a_shared_child_is_drawn_once_with_an_edge_from_each_parent() {
-    let report = with_rules(vec![
-        resource("acme_box.a", true, json!({"id": "box-a"})),
-        resource("module.other.acme_box.b", true, json!({"id": "box-b"})),
-        resource("acme_box.shared", false, json!({"id": "box-c", "inside": ["box-a", "box-b"]})),
-    ]);
+    let report = with_rule(
+        "blocks",
+        vec![
+            resource("acme_box.a", true, json!({"id": "box-a"})),
+            resource("module.other.acme_box.b", true, json!({"id": "box-b"})),
+            resource("acme_box.shared", false, json!({"id": "box-c", "inside": ["box-a", "box-b"]})),
+        ],
+    );
     let scene = scene(&report, &lens(View::Damage, 800), &mut Folds::default());
     assert_eq!(drawn(&scene), ["acme_box.a", "acme_box.shared", "module.other.acme_box.b"]);
     assert_eq!(scene.edges.iter().map(|edge| (edge.from, edge.to)).collect::<Vec<_>>(), [(0, 1), (2, 1)]);
@@ -121,7 +125,7 @@ fn a_long_chain_opens_a_few_links_at_a_time() {
             json!({"id": format!("box-{at}"), "inside": format!("box-{}", at - 1)}),
         )
     };
-    let report = with_rules((1..=3000).map(link).collect());
+    let report = with_rule("deletes", (1..=3000).map(link).collect());
     let scene = scene(&report, &lens(View::Damage, 800), &mut Folds::default());
     assert_eq!(drawn(&scene).len(), 6);
     assert_eq!(scene.nodes[6].lines[1].1, "2,994 resources");
