@@ -15,7 +15,7 @@ use super::place::ScopeSet;
 use super::signs::Inferred;
 use super::twins::nearness;
 use super::types::TypeId;
-use super::wording::Wording;
+use super::wording::{Naming, Wording};
 use super::{Builder, MAX_PARENTS, Match};
 use crate::catalog::rule::Rule;
 use crate::plan::{Action, Id, Resource};
@@ -127,9 +127,10 @@ impl<'c> Builder<'c, '_> {
             let rules: Vec<usize> =
                 about.clone().take_while(|(_, rule)| !is_harmless(rule)).map(|(at, _)| at).collect();
             let reads = |rule: &Rule| rule.link.keys().any(|selector| selector.path.0.iter().eq(path));
-            let is_ruled =
-                parent.name() == child.name() || about.clone().any(|(_, rule)| is_harmless(rule) || reads(rule));
             let wording = Wording::new(catalog, parent, child, path);
+            // Of two resources of one type, one may hold the other, but their shared values say nothing more.
+            let may_hold_peer = wording.holds() && wording.naming == Naming::Exact && !wording.own_name;
+            let is_ruled = (parent.name() == child.name() && !may_hold_peer) || about.clone().any(|(_, rule)| is_harmless(rule) || reads(rule));
             let may_stretch = rules.iter().any(|&rule| !catalog.rules[rule].fallback || reads(&catalog.rules[rule]));
             (may_stretch || (wording.may_link() && !is_ruled)).then(|| Rc::new(Prospect { wording, rules, is_ruled }))
         };

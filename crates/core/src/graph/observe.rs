@@ -33,7 +33,9 @@ impl Builder<'_, '_> {
         {
             return None;
         }
-        if !unique && (in_twin_modules(parent, child) || !self.containers_agree(parent, child, leaf.path[0])) {
+        let is_email = value.split_once('@').is_some_and(|(_, host)| host.contains('.'));
+        let is_apart = || in_twin_modules(parent, child) || !(is_email || self.containers_agree(parent, child, leaf.path[0]));
+        if !unique && is_apart() {
             return None;
         }
         let path: Vec<String> = leaf.path.iter().map(|step| (*step).to_owned()).collect();

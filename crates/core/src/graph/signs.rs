@@ -96,9 +96,13 @@ impl Inferred {
             // Many things share a name with something that they depend on in the end.
             Naming::Pointer if self.tie == Tie::Indirect && !self.unique => surely_if(extends || attachment),
             Naming::Pointer => surely_if(is_joined || self.wording.fitting),
-            Naming::No if self.partial || (self.tie == Tie::Indirect && !self.unique && !owner) => None,
-            Naming::No if owner || (self.in_id && (extends || attachment)) => Some(Confidence::Likely),
-            Naming::No => (extends || attachment || self.wording.holds()).then_some(Confidence::Possible),
+            Naming::No if owner && (self.tie == Tie::Direct || !self.partial) => Some(Confidence::Likely),
+            Naming::No if self.partial || (self.tie == Tie::Indirect && !self.unique) => None,
+            Naming::No if extends || attachment => {
+                let is_plain = same_provider && !self.listed && self.wording.temper != Temper::LookedUp;
+                surely_if(self.in_id || (attachment && is_plain))
+            }
+            Naming::No => self.wording.holds().then_some(Confidence::Possible),
         }
     }
 
@@ -108,8 +112,6 @@ impl Inferred {
         match self.effect() {
             Effect::Deletes if temper == Temper::LookedUp && self.path.len() > 1 && !self.is_part() => None,
             Effect::Deletes => Some(Confidence::Likely),
-            // A list of bare names is often resolved only at each use.
-            Effect::Blocks if temper == Temper::Guarded && self.is_list_of_names() => Some(Confidence::Possible),
             // One cloud cannot know that another uses its resource.
             Effect::Blocks => same_provider.then_some(Confidence::Likely),
             _ if temper == Temper::LookedUp && (self.listed || !fitting) => None,
@@ -117,10 +119,6 @@ impl Inferred {
             _ if standalone && temper != Temper::Cascades => Some(Confidence::Possible),
             _ => Some(Confidence::Likely),
         }
-    }
-
-    fn is_list_of_names(&self) -> bool {
-        self.listed && self.path.len() == 1 && self.identity == "name" && !(self.unique || self.partial)
     }
 
     pub fn is_link(&self) -> bool {

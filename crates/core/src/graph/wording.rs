@@ -97,7 +97,10 @@ impl Wording {
             standalone: is_a(&words.standalone),
             same_provider: parent_type.split('_').next() == child_type.split('_').next(),
             kinship: type_words(parent_type).zip(type_words(child_type)).take_while(|(a, b)| a == b).count(),
-            temper: temper(catalog, parent),
+            temper: match temper(catalog, parent) {
+                Temper::Guarded if words.name_lists.iter().any(|word| word == last_word(attribute)) => Temper::LookedUp,
+                temper => temper,
+            },
         }
     }
 

@@ -100,6 +100,7 @@ impl Context<'_, '_> {
         }
         let is_attachment = words.is_attachment(&child.type_name);
         let is_part = is_attachment || extends(&child.type_name, &parent.type_name);
+        let is_owned = is_part || edge.link.inferred.as_ref().is_some_and(|signs| signs.wording.owner);
         // `firewall_ids` and `acme_server_firewall` speak of one thing.
         let is_subject = |word: &str| {
             let has_word = |type_name| type_words(type_name).any(|own| same_word(own, word));
@@ -117,8 +118,9 @@ impl Context<'_, '_> {
                     if remaining.len() == MAX_SHARING || remaining.iter().any(stays) {
                         continue;
                     }
-                    let is_own_id = name == "id" && words.stem(argument).split('_').any(is_subject);
-                    let is_same_thing = is_attachment && same_word(noun(argument), noun(name));
+                    let is_touched_on = words.stem(argument).split('_').any(is_subject);
+                    let is_own_id = name == "id" && is_touched_on;
+                    let is_same_thing = same_word(noun(argument), noun(name)) && (is_attachment || (is_touched_on && is_owned));
                     let is_sure = is_about(argument) || is_own_id || is_same_thing || (is_part && agreeing >= 3);
                     found = found.max((is_sure || (is_part && agreeing > 0)).then_some((is_sure, argument)));
                 }

@@ -137,6 +137,16 @@ fn a_user_of_a_guarded_parent_blocks_it_unless_the_new_one_comes_first() {
 }
 
 #[test]
+fn a_list_of_groups_holds_them_but_a_list_of_policies_is_only_looked_up() {
+    let found = |parent: &str, attribute: &str| {
+        let server = resource("acme_server.s", json!({ attribute: ["web"] })).refers(attribute, &format!("{parent}.name"));
+        findings(&[resource(parent, json!({ "name": "web" })).replaced(), server])
+    };
+    assert_eq!(found("acme_secgroup.g", "security_groups"), ["likely blocked: acme_secgroup.g -> acme_server.s"]);
+    assert_eq!(found("acme_policy.p", "policies"), NONE);
+}
+
+#[test]
 fn a_force_flag_decides_between_blocked_and_orphaned() {
     let bucket = |force| resource("acme_bucket.b", json!({ "name": "logs", "force_destroy": force })).replaced();
     let object = || resource("acme_object.o", json!({ "bucket": "logs" })).refers("bucket", "acme_bucket.b.name");
