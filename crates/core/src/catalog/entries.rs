@@ -117,6 +117,7 @@ pub struct InferenceWords {
     pub pointers: Vec<String>,
     pub guarded: Vec<String>,
     pub looked_up: Vec<String>,
+    pub paths: Vec<String>,
     pub name_lists: Vec<String>,
     pub fittings: Vec<String>,
     pub settings: Vec<String>,
@@ -137,6 +138,7 @@ impl InferenceWords {
         self.pointers.extend(more.pointers);
         self.guarded.extend(more.guarded);
         self.looked_up.extend(more.looked_up);
+        self.paths.extend(more.paths);
         self.name_lists.extend(more.name_lists);
         self.fittings.extend(more.fittings);
         self.settings.extend(more.settings);

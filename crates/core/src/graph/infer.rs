@@ -130,7 +130,8 @@ impl<'c> Builder<'c, '_> {
             let wording = Wording::new(catalog, parent, child, path);
             // Of two resources of one type, one may hold the other, but their shared values say nothing more.
             let may_hold_peer = wording.holds() && wording.naming == Naming::Exact && !wording.own_name;
-            let is_ruled = (parent.name() == child.name() && !may_hold_peer) || about.clone().any(|(_, rule)| is_harmless(rule) || reads(rule));
+            let is_ruled = (parent.name() == child.name() && !may_hold_peer)
+                || about.clone().any(|(_, rule)| is_harmless(rule) || reads(rule));
             let may_stretch = rules.iter().any(|&rule| !catalog.rules[rule].fallback || reads(&catalog.rules[rule]));
             (may_stretch || (wording.may_link() && !is_ruled)).then(|| Rc::new(Prospect { wording, rules, is_ruled }))
         };
@@ -142,14 +143,14 @@ impl<'c> Builder<'c, '_> {
         let key = lower(value);
         let resources = &self.estate.resources;
         let words = &self.catalog.inference;
-        // A resource that merely shares its own name with another does not belong to it.
-        let is_own_name =
-            || words.is_common_identity(&leaf.path) && words.stem(leaf.path[leaf.path.len() - 1]).is_empty();
         if !search.index.has(&key) {
             return;
         }
         let is_unique = self.catalog.provider_of(&resources[child].type_name).is_unique(value);
-        if !is_unique && is_own_name() && !words.is_attachment(&resources[child].type_name) {
+        // A resource that merely shares its own name with another does not belong to it.
+        let is_own_name = words.is_common_identity(&leaf.path)
+            && leaf.path.last().is_some_and(|name| words.stem(name).is_empty() && !words.is_path(name));
+        if is_own_name && !is_unique && !words.is_attachment(&resources[child].type_name) {
             return;
         }
         let index = std::mem::take(&mut search.index);

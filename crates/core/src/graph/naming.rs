@@ -93,6 +93,10 @@ impl InferenceWords {
         self.is_common_identity(&[attribute]) || self.names_own_type(attribute, type_name)
     }
 
+    pub fn is_path(&self, attribute: &str) -> bool {
+        self.paths.iter().any(|path| path == attribute)
+    }
+
     /// Calls `found` with each attribute by which others may name the resource, and its value.
     pub fn each_identity<'r>(&self, resource: &'r Resource, found: impl FnMut(&'r str, &'r str)) {
         self.each_identity_among(resource, |_| true, found);

@@ -10,6 +10,9 @@ use crate::plan::trace::Target;
 use crate::plan::{Id, Resource, address};
 use crate::value::Value;
 
+/// How far into a list to look for a namesake.
+const MAX_LISTED: usize = 16;
+
 fn type_of(target: &Target) -> &str {
     let local = address::split_module(&target.block).1;
     local.strip_prefix("data.").unwrap_or(local).split('.').next().unwrap_or_default()
@@ -34,7 +37,8 @@ impl Builder<'_, '_> {
             return None;
         }
         let is_email = value.split_once('@').is_some_and(|(_, host)| host.contains('.'));
-        let is_apart = || in_twin_modules(parent, child) || !(is_email || self.containers_agree(parent, child, leaf.path[0]));
+        let is_apart =
+            || in_twin_modules(parent, child) || !(is_email || self.containers_agree(parent, child, leaf.path[0]));
         if !unique && is_apart() {
             return None;
         }
@@ -45,11 +49,16 @@ impl Builder<'_, '_> {
         let is_value = |text: &str| text == value || (ignores_case && text.eq_ignore_ascii_case(value));
         let mut identities = Vec::new();
         words.each_identity(parent, |name, text| identities.extend(is_value(text).then_some(name)));
-        let identity = match identities.iter().min_by_key(|name| **name == "id") {
+        let identity = match identities.iter().min_by_key(|name| (**name == "id", **name != leaf.path[0])) {
             Some(name) => (*name).to_owned(),
             None if wording.naming == Naming::Exact => self.attribute_read(parent, child, &path, is_value)?,
             None => return None,
         };
+        let is_inside =
+            || words.is_path(&identity) && leaf.text.strip_prefix(value).is_some_and(|rest| rest.starts_with('/'));
+        if words.is_path(leaf.path[0]) && !is_inside() {
+            return None;
+        }
         Some(Inferred {
             held: leaf.text.to_owned(),
             identity,
@@ -59,7 +68,7 @@ impl Builder<'_, '_> {
             plain_identity: identities.iter().any(|name| !words.names_own_type(name, &parent.type_name)),
             partial,
             listed: leaf.listed,
-            in_id: child.object().get("id").as_str().is_some_and(|id| has_segment(id, value)),
+            in_id: is_in_id(child, value),
             beneath: is_beneath(child, parent),
             secondary: wording.qualified && self.names_another(child, &parent.type_name, leaf),
             guard: words.force_flags.iter().find(|flag| *parent.before.get(flag) == Value::Bool(false)).cloned(),
@@ -144,6 +153,18 @@ impl Builder<'_, '_> {
             () => Some(Tie::Literal),
         }
     }
+}
+
+/// Whether the resource's id has the value in it, and not just as the resource's own name at its end.
+fn is_in_id(resource: &Resource, value: &str) -> bool {
+    let id = resource.object().get("id").as_str().unwrap_or_default();
+    let holders = resource.object().entries().iter().filter(|(name, held)| {
+        name != "id" && {
+            held.as_str() == Some(value)
+                || held.items().iter().take(MAX_LISTED).any(|item| item.as_str() == Some(value))
+        }
+    });
+    has_segment(if holders.count() > 1 { id.strip_suffix(value).unwrap_or(id) } else { id }, value)
 }
 
 fn is_beneath(child: &Resource, parent: &Resource) -> bool {

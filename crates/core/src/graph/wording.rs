@@ -72,7 +72,8 @@ impl Wording {
         };
         // The `member` of an `acme_iam_member` points at someone, while a `target_id` names the target itself.
         let is_bare_pointer = naming == Naming::Pointer && (stem == *attribute || words.is_common_identity(path));
-        let own_name = is_top && words.is_identity(attribute, child_type) && !is_bare_pointer;
+        let own_name =
+            is_top && words.is_identity(attribute, child_type) && !is_bare_pointer && !words.is_path(attribute);
         // A block that holds the resource's own name also says where it lives.
         let is_about_itself = is_top || words.identities.iter().any(|known| known.0.len() > 1 && known.0[0] == path[0]);
         let is_scope = naming == Naming::Exact && is_among(stem, &words.containers);
@@ -89,7 +90,8 @@ impl Wording {
             // `acme_team_repository` joins a team and a repository without saying so.
             attachment: (words.is_attachment(child_type) && (is_about_itself || !is_scope))
                 || (own_name && naming == Naming::Exact),
-            owner: (is_top && words.names_owner(attribute, child_type)) || (is_about_itself && is_scope),
+            owner: (is_top && (words.names_owner(attribute, child_type) || words.is_path(attribute)))
+                || (is_about_itself && is_scope),
             own_name,
             qualified: naming >= Naming::Loose && !words.spelt_out(stem.split('_')).into_iter().all(is_among_words),
             fitting: is_a(&words.fittings) || is_a(&words.settings),

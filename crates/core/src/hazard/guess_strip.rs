@@ -120,7 +120,8 @@ impl Context<'_, '_> {
                     }
                     let is_touched_on = words.stem(argument).split('_').any(is_subject);
                     let is_own_id = name == "id" && is_touched_on;
-                    let is_same_thing = same_word(noun(argument), noun(name)) && (is_attachment || (is_touched_on && is_owned));
+                    let is_same_thing =
+                        same_word(noun(argument), noun(name)) && (is_attachment || (is_touched_on && is_owned));
                     let is_sure = is_about(argument) || is_own_id || is_same_thing || (is_part && agreeing >= 3);
                     found = found.max((is_sure || (is_part && agreeing > 0)).then_some((is_sure, argument)));
                 }

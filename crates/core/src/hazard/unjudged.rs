@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use foldhash::{HashMap, HashSet};
 
 use super::{Context, Outcome};
-use crate::catalog::template::words;
+use crate::catalog::rule::{Event, Rule};
+use crate::catalog::template;
 use crate::catalog::{Confidence, Effect};
 use crate::plan::trace::Target;
 use crate::plan::{Action, Id, Resource, Workspace};
@@ -117,14 +118,14 @@ impl<'c> Context<'c, '_> {
         let resource = &self.estate.resources[child];
         let mut held = Vec::new();
         // A name that is only reused for the resource's own binds it to nothing.
+        let words = &self.catalog.inference;
         let may_link = |(name, value): &&Entry| {
-            !self.catalog.inference.is_opaque(name, value)
-                && !self.catalog.inference.is_identity(name, &resource.type_name)
+            !words.is_opaque(name, value) && (words.is_path(name) || !words.is_identity(name, &resource.type_name))
         };
         for (name, value) in resource.before.entries().iter().filter(may_link) {
             let mut named = Vec::new();
             value.strings(&mut |text| {
-                let parts = std::iter::once(text).chain(text.split('"')).chain(words(text));
+                let parts = std::iter::once(text).chain(text.split('"')).chain(template::words(text));
                 named.extend(parts.filter_map(|part| block.by_identity.get(part)).flatten());
             });
             named.sort_unstable();
@@ -149,14 +150,20 @@ impl<'c> Context<'c, '_> {
     }
 
     fn is_linked_by_rule(&self, parent: Id, child: Id) -> bool {
-        self.graph.between(parent, child).is_some_and(|edge| !edge.link.matches.is_empty())
+        let mut matches = self.graph.between(parent, child).into_iter().flat_map(|edge| &edge.link.matches);
+        matches.any(|found| self.catalog.rules[found.rule].applies_on(Event::Delete))
     }
 
     /// A rule knows the pair: either it is harmless, or its link would have shown the harm.
     fn is_harmless(&self, parent: Id, child: Id) -> bool {
+        let object = &self.estate.resources[child].before;
+        // A rule about a whole family says nothing of a member that lacks the attributes of its link.
+        let would_show = |rule: &Rule| rule.link.keys().all(|selector| object.entry(&selector.path.0[0]).is_some());
         let (parent, child) = (&self.types.of(parent).names, &self.types.of(child).names);
-        let rules = self.catalog.rules.iter().filter(|rule| rule.is_about(parent, child));
-        rules.into_iter().any(|rule| rule.effect == Effect::None || !rule.fallback)
+        let mut rules = self.catalog.rules.iter().filter(|rule| rule.is_about(parent, child));
+        rules.any(|rule| {
+            rule.applies_on(Event::Delete) && (rule.effect == Effect::None || (!rule.fallback && would_show(rule)))
+        })
     }
 
     /// Nothing can live in it, as in a random password that a provider logs in with.

@@ -80,6 +80,17 @@ fn identities_and_links_may_have_any_name_or_form() {
 }
 
 #[test]
+fn a_path_lies_in_the_path_that_it_starts_with() {
+    let found = |path: &str| {
+        let note = resource("acme_note.n", json!({ "path": path })).refers("path", "acme_mount.m.path");
+        findings(&[resource("acme_mount.m", json!({ "id": "shop", "path": "shop" })).replaced(), note])
+    };
+    assert_eq!(found("shop/"), ["likely orphaned: acme_mount.m -> acme_note.n"]);
+    assert_eq!(found("shop/keys/a"), ["likely orphaned: acme_mount.m -> acme_note.n"]);
+    assert_eq!(found("backups/shop"), NONE);
+}
+
+#[test]
 fn look_alikes_are_not_children() {
     let mention = |address, values: Value| {
         let attribute = values.as_object().unwrap().keys().next().unwrap().clone();
@@ -139,7 +150,8 @@ fn a_user_of_a_guarded_parent_blocks_it_unless_the_new_one_comes_first() {
 #[test]
 fn a_list_of_groups_holds_them_but_a_list_of_policies_is_only_looked_up() {
     let found = |parent: &str, attribute: &str| {
-        let server = resource("acme_server.s", json!({ attribute: ["web"] })).refers(attribute, &format!("{parent}.name"));
+        let server =
+            resource("acme_server.s", json!({ attribute: ["web"] })).refers(attribute, &format!("{parent}.name"));
         findings(&[resource(parent, json!({ "name": "web" })).replaced(), server])
     };
     assert_eq!(found("acme_secgroup.g", "security_groups"), ["likely blocked: acme_secgroup.g -> acme_server.s"]);

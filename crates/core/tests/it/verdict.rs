@@ -109,6 +109,18 @@ fn a_dependant_that_nothing_decides_is_not_judged() {
 }
 
 #[test]
+fn a_rule_about_a_family_does_not_speak_for_a_member_that_it_cannot_link() {
+    let rules =
+        json!("[[rule]]\nparent = 'acme_widget'\nchild = 'acme_*'\nlink = { host = '{name}' }\neffect = 'deletes'");
+    let unjudged = |values| {
+        let gadget = resource("acme_gadget.g", values).refers("feeds", "acme_widget.w.name");
+        report(&[("plan.json", &plan(&[widget(), gadget])), ("rules.toml", &rules)], &[]).not_judged.len()
+    };
+    assert_eq!(unjudged(json!({ "feeds": "left" })), 1);
+    assert_eq!(unjudged(json!({ "feeds": "left", "host": "right" })), 0);
+}
+
+#[test]
 fn a_name_that_is_only_reused_leaves_nothing_to_judge() {
     for (attribute, value) in
         [("name", json!("/logs/left")), ("tags", json!({ "for": "left" })), ("value", json!("left"))]
