@@ -3,7 +3,15 @@ import globals from "globals";
 
 export default [
   {
-    ignores: [".tools", "**/dist", "**/target", "test-results", "examples/mkdocs/site", "examples/mkdocs/docs/assets"],
+    ignores: [
+      ".tools",
+      "**/dist",
+      "**/target",
+      "test-results",
+      "packages/npm/orphan-map.js",
+      "examples/mkdocs/site",
+      "examples/mkdocs/docs/assets",
+    ],
   },
   js.configs.recommended,
   {

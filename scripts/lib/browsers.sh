@@ -52,12 +52,11 @@ need_firefox() {
     FIREFOX=$(find_firefox) || fail "Firefox does not start. Install it, or set FIREFOX to its path."
   fi
   export FIREFOX
-  need_program geckodriver 0.35 geckodriver geckodriver
 }
 
 need_browsers() {
   export PLAYWRIGHT_BROWSERS_PATH=${PLAYWRIGHT_BROWSERS_PATH:-$TOOLS/playwright}
-  need_npm_packages
+  need_npm_packages test
   need_chromium
   need_firefox
 }

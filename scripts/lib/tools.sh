@@ -19,7 +19,7 @@ use_tool() {
 }
 
 # What an earlier run installed comes before the machine's own, which was not good enough.
-for installed in micromamba node rust bindgen trunk binaryen shellcheck actionlint firefox geckodriver; do
+for installed in micromamba node rust bindgen trunk binaryen shellcheck actionlint firefox; do
   if [ -d "$TOOLS/$installed/bin" ]; then use_tool "$installed"; fi
 done
 
@@ -118,21 +118,38 @@ need_node() {
   from_conda node nodejs=22
 }
 
+# need_npm_packages build|test: the bundler alone, or the linters and Playwright too.
+need_npm_packages() {
+  local stamp=node_modules/.lock-for scope=--include=dev
+  if cmp -s package-lock.json "$stamp-test" || cmp -s package-lock.json "$stamp-$1"; then return; fi
+  if [ "$1" = build ]; then scope=--omit=dev; fi
+  say "Installing the npm packages that the $1 needs into node_modules"
+  within 900 npm ci "$scope" --no-audit --no-fund || fail "cannot install the npm packages"
+  cp package-lock.json "$stamp-$1"
+}
+
+# need_python_packages NAME REQUIREMENTS
+need_python_packages() {
+  local home=$TOOLS/$1 requirements=$2
+  # An environment stops working when its folder moves.
+  if cmp -s "$requirements" "$home/requirements.txt" && has_version "$home/bin/pip" 1; then return; fi
+  say "Installing $(xargs <"$requirements") into .tools/$1"
+  if ! { has_version python3 3.10 && python3 -m venv --clear "$home" >/dev/null 2>&1; }; then
+    (from_conda "$1" python=3.12 pip)
+  fi
+  within 900 "$home/bin/pip" install --quiet --disable-pip-version-check --requirement "$requirements" ||
+    fail "cannot install $requirements"
+  cp "$requirements" "$home/requirements.txt"
+}
+
 need_build_tools() {
   need_rust
   need_node
   need_program trunk 0.21 trunk trunk
   need_program wasm-opt 121 binaryen binaryen
   need_bindgen
+  need_npm_packages build
   within 900 cargo fetch --locked --quiet || fail "cannot fetch the crates in Cargo.lock"
-}
-
-need_npm_packages() {
-  local stamp=node_modules/.installed-lock.json
-  cmp -s package-lock.json "$stamp" && return
-  say "Installing the npm packages in package-lock.json into node_modules"
-  within 900 npm ci --no-audit --no-fund || fail "cannot install the npm packages"
-  cp package-lock.json "$stamp"
 }
 
 need_linters() {
@@ -141,19 +158,11 @@ need_linters() {
   fi
   need_program shellcheck 0.9 shellcheck shellcheck
   need_program actionlint 1.7 actionlint actionlint
-  need_npm_packages
+  need_npm_packages test
+  need_python_packages python-linters scripts/lib/python-linters.txt
 }
 
-# Sets MKDOCS.
 need_mkdocs() {
-  local home=$TOOLS/mkdocs requirements=examples/mkdocs/requirements.txt
-  export MKDOCS=$home/bin/mkdocs
-  cmp -s "$requirements" "$home/requirements.txt" && has_version "$MKDOCS" 1 && return
-  say "Installing MkDocs Material into .tools/mkdocs"
-  if ! { has_version python3 3.9 && python3 -m venv --clear "$home" >/dev/null 2>&1; }; then
-    (from_conda mkdocs python=3.12 pip)
-  fi
-  within 900 "$home/bin/python" -m pip install --quiet --disable-pip-version-check --requirement "$requirements" ||
-    fail "cannot install $requirements"
-  cp "$requirements" "$home/requirements.txt"
+  need_python_packages mkdocs examples/mkdocs/requirements.txt
+  export MKDOCS=$TOOLS/mkdocs/bin/mkdocs
 }
