@@ -56,6 +56,7 @@ need_firefox() {
 
 need_browsers() {
   export PLAYWRIGHT_BROWSERS_PATH=${PLAYWRIGHT_BROWSERS_PATH:-$TOOLS/playwright}
+  need_node
   need_npm_packages test
   need_chromium
   need_firefox

@@ -19,7 +19,7 @@ use_tool() {
 }
 
 # What an earlier run installed comes before the machine's own, which was not good enough.
-for installed in micromamba node rust bindgen trunk binaryen shellcheck actionlint firefox; do
+for installed in micromamba node rust bindgen trunk binaryen xz shellcheck actionlint firefox; do
   if [ -d "$TOOLS/$installed/bin" ]; then use_tool "$installed"; fi
 done
 
@@ -124,7 +124,7 @@ need_npm_packages() {
   if cmp -s package-lock.json "$stamp-test" || cmp -s package-lock.json "$stamp-$1"; then return; fi
   if [ "$1" = build ]; then scope=--omit=dev; fi
   say "Installing the npm packages that the $1 needs into node_modules"
-  within 900 npm ci "$scope" --no-audit --no-fund || fail "cannot install the npm packages"
+  within 900 npm ci "$scope" --ignore-scripts --no-audit --no-fund || fail "cannot install the npm packages"
   cp package-lock.json "$stamp-$1"
 }
 
@@ -142,13 +142,15 @@ need_python_packages() {
   cp "$requirements" "$home/requirements.txt"
 }
 
-need_build_tools() {
+# need_tools build|test
+need_tools() {
   need_rust
   need_node
   need_program trunk 0.21 trunk trunk
   need_program wasm-opt 121 binaryen binaryen
+  need_program xz 5 xz xz
   need_bindgen
-  need_npm_packages build
+  need_npm_packages "$1"
   within 900 cargo fetch --locked --quiet || fail "cannot fetch the crates in Cargo.lock"
 }
 
@@ -158,7 +160,6 @@ need_linters() {
   fi
   need_program shellcheck 0.9 shellcheck shellcheck
   need_program actionlint 1.7 actionlint actionlint
-  need_npm_packages test
   need_python_packages python-linters scripts/lib/python-linters.txt
 }
 

@@ -217,6 +217,16 @@ test("view and selection apply at the start, and they and src can change later",
   await expect(map).toHaveAttribute("data-state", "empty");
 });
 
+test("properties that are set before the script runs apply, and can still change", async ({ page, host }) => {
+  const early = '<script>document.querySelector("orphan-map").src = "report.json"</script>';
+  host.write("index.html", `<!doctype html><orphan-map></orphan-map>${early}<script src="orphan-map.js"></script>`);
+  await page.goto(host.url);
+  const map = page.locator("orphan-map");
+  await expectDrawn(map, ENDPOINT);
+  await set(map, { src: "plan.json" });
+  await expectDrawn(map, ROUTE_TABLE);
+});
+
 test("it tells the host what is loaded, selected and wrong", async ({ page, host }) => {
   const map = await embedReport(page, host);
   const { verdict } = JSON.parse(await storedReport(PLAN));

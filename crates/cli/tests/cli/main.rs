@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, reason = "the helpers of tests may panic too")]
 
 mod check;
+mod exports;
 mod frozen;
 mod help;
 mod inputs;

@@ -78,9 +78,11 @@ fn control_characters_in_a_stored_report_never_reach_the_terminal() {
         "samples/errored.json",
     ]);
     taint(&mut stored);
-    let shown = in_colour(&stored.to_string(), &["check", "-"]);
-    shown.assert_prints(&["title"]);
-    assert_only_colours(&shown.out);
+    for format in FORMATS {
+        let shown = in_colour(&stored.to_string(), &["check", "-", "--format", format]);
+        shown.assert_prints(&["title"]);
+        assert_only_colours(&shown.out);
+    }
 }
 
 #[test]
