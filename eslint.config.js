@@ -22,6 +22,8 @@ export default [
     files: ["bench/**", "web/**", "tests/browser/**", "examples/**"],
     languageOptions: { globals: { ...globals.browser, ...globals.serviceworker } },
   },
+  // web/bundle/bundle.js puts it in scope.
+  { files: ["web/runtime/**"], languageOptions: { globals: { build: "readonly" } } },
   // Playwright reads a fixture's needs from its first parameter, which may be `{}`.
   { files: ["tests/browser/**"], rules: { "no-empty-pattern": ["error", { allowObjectPatternsAsParameters: true }] } },
 ];
