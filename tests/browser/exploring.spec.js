@@ -97,7 +97,7 @@ test("moves and imports are listed, and tag-only updates are folded", async ({ p
 test("the details show a diff, and copy a fix", async ({ page, context }) => {
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   await open(page, PLAN);
-  await expect(page.locator(".diff")).toContainText(/relative_name = .* # forces replacement.*\(known after apply\)/);
+  await expect(page.locator(".diff")).toContainText(/fqdn = .* → \(known after apply\).*"larkspur-store" # forces replacement/);
   await expect(page.locator(".diff")).not.toContainText("traffic_routing_method");
   await button(page, "Show unchanged attributes").click();
   await expect(page.locator(".diff")).toContainText("traffic_routing_method");
@@ -111,7 +111,7 @@ test("what is fragile is listed on request, and a what-if draws it", async ({ pa
   await button(page, /^Fragile if replaced/).click();
   await section(page, "Fragile").locator(".row", { hasText: PROFILE }).click();
   await button(page, "What if this is replaced?").click();
-  await expect(verdict(page)).toContainText(`What if ${PROFILE} is replaced? That would orphan 2 resources.`);
+  await expect(verdict(page)).toContainText(`What if ${PROFILE} is replaced too? That would orphan 2 resources.`);
   await expect(drawn(page, ENDPOINT)).toHaveClass(/orphaned/);
   await button(page, "Back to the plan").click();
   await expect(verdict(page)).toContainText("No hidden damage found");
