@@ -12,10 +12,12 @@ use crate::catalog::{Confidence, Effect};
 use crate::graph::Edge;
 use crate::graph::naming::{ends_in, extends, last_word, name_in, same_word, type_words};
 use crate::plan::{Action, Resource};
-use crate::value::Value;
+use crate::value::{self, Value};
 
 /// A value that more entries share, such as a protocol, does not tell them apart.
 const MAX_SHARING: usize = 8;
+/// A block that agrees with a child in this many fields is the child's, whatever it is called.
+const ENOUGH_FIELDS: usize = 3;
 
 /// A block, a list element or a scalar, with the top-level argument that it stands in.
 type Entry<'r> = (&'r str, &'r Value<'r>);
@@ -87,55 +89,84 @@ fn agreement(entry: &Value, child: &Resource) -> Option<usize> {
     Some(agreeing)
 }
 
+/// A linked child whose entry an update may remove.
+struct Suspect<'s> {
+    parent: &'s Resource<'s>,
+    child: &'s Resource<'s>,
+    words: &'s InferenceWords,
+    is_attachment: bool,
+    /// It is an attachment, or its type extends the parent's.
+    is_part: bool,
+    /// It is a part, or its link names its owner.
+    is_owned: bool,
+}
+
+impl Suspect<'_> {
+    /// Whether the word says what the child's type is about: `firewall` in `acme_server_firewall_link`.
+    fn is_subject(&self, word: &str) -> bool {
+        let has_word = |resource: &Resource| type_words(&resource.type_name).any(|own| same_word(own, word));
+        ends_in(&self.child.type_name, word) || (has_word(self.child) && !has_word(self.parent))
+    }
+
+    /// Whether the parent's argument and the child's attribute speak of one thing.
+    fn is_about(&self, argument: &str, attribute: &str) -> bool {
+        let noun = |name| last_word(self.words.stem(name));
+        let shares_word = self.words.stem(argument).split('_').any(|word| self.is_subject(word));
+        self.is_subject(noun(argument))
+            || self.is_subject(last_word(argument))
+            || (shares_word && attribute == "id")
+            || (same_word(noun(argument), noun(attribute)) && (self.is_attachment || (shares_word && self.is_owned)))
+    }
+
+    /// The argument that loses an entry with the child's values, and whether the names bear that out.
+    fn lost_entry<'r>(&self, edits: &Edits<'r>) -> Option<(bool, &'r str)> {
+        let may_be_key =
+            |(name, value): &&value::Entry| !self.words.is_opaque(name, value) && value != self.parent.before.get("id");
+        let attributes = self.child.before.entries().iter().filter(may_be_key);
+        let mut found = None;
+        for (name, text) in attributes.flat_map(|(name, value)| texts(value).map(move |text| (name, text))) {
+            let remaining = edits.remaining.get(text.as_ref()).map_or(&[][..], Vec::as_slice);
+            for &(argument, entry) in edits.removed.get(text.as_ref()).into_iter().flatten() {
+                let Some(agreeing) = agreement(entry, self.child) else { continue };
+                let stays = |&(other, kept): &Entry| other == argument && agreement(kept, self.child) >= Some(agreeing);
+                if remaining.len() < MAX_SHARING && !remaining.iter().any(stays) {
+                    let is_sure = self.is_about(argument, name) || (self.is_part && agreeing >= ENOUGH_FIELDS);
+                    found = found.max((is_sure || (self.is_part && agreeing > 0)).then_some((is_sure, argument)));
+                }
+            }
+        }
+        found
+    }
+
+    /// An argument that is named like the child's type and loses all that it had.
+    fn emptied_argument<'r>(&self, edits: &Edits<'r>) -> Option<&'r str> {
+        let is_child_itself = |(argument, entry): &&Entry| {
+            self.words.stem(argument).split('_').all(|word| self.is_subject(word))
+                && agreement(entry, self.child).is_some()
+        };
+        edits.emptied.iter().filter(|_| self.is_part).find(is_child_itself).map(|(argument, _)| *argument)
+    }
+}
+
 impl Context<'_, '_> {
     pub(super) fn guess_strip(&self, edge: Edge, edits: &Edits) -> Option<(Decision, Vec<String>)> {
         let (parent, child) = (&self.estate.resources[edge.parent], &self.estate.resources[edge.child]);
-        let words = &self.catalog.inference;
-        let names = [edge.parent, edge.child].map(|id| &self.types.of(id).names);
-        let is_known = |&rule: &usize| self.catalog.rules[rule].is_about(names[0], names[1]);
-        if self.types.of(edge.parent).inline_rules.iter().any(is_known)
-            || edge.link.inferred.as_ref().is_some_and(|signs| signs.secondary)
-        {
+        let (words, signs) = (&self.catalog.inference, edge.link.inferred.as_deref());
+        let [parent_type, child_type] = [edge.parent, edge.child].map(|id| self.types.of(id));
+        let is_known = |&rule: &usize| self.catalog.rules[rule].is_about(&parent_type.names, &child_type.names);
+        if parent_type.inline_rules.iter().any(is_known) || signs.is_some_and(|signs| signs.secondary) {
             return None;
         }
         let is_attachment = words.is_attachment(&child.type_name);
         let is_part = is_attachment || extends(&child.type_name, &parent.type_name);
-        let is_owned = is_part || edge.link.inferred.as_ref().is_some_and(|signs| signs.wording.owner);
-        // `firewall_ids` and `acme_server_firewall` speak of one thing.
-        let is_subject = |word: &str| {
-            let has_word = |type_name| type_words(type_name).any(|own| same_word(own, word));
-            ends_in(&child.type_name, word) || (has_word(&child.type_name) && !has_word(&parent.type_name))
-        };
-        let noun = |name| last_word(words.stem(name));
-        let is_about = |argument| is_subject(noun(argument)) || is_subject(last_word(argument));
-        let mut found = None;
-        for (name, value) in child.before.entries().iter().filter(|(name, value)| !words.is_opaque(name, value)) {
-            for text in texts(value).filter(|_| value != parent.before.get("id")) {
-                let remaining = edits.remaining.get(text.as_ref()).map_or(&[][..], Vec::as_slice);
-                for &(argument, entry) in edits.removed.get(text.as_ref()).into_iter().flatten() {
-                    let Some(agreeing) = agreement(entry, child) else { continue };
-                    let stays = |&(other, kept): &Entry| other == argument && agreement(kept, child) >= Some(agreeing);
-                    if remaining.len() == MAX_SHARING || remaining.iter().any(stays) {
-                        continue;
-                    }
-                    let is_touched_on = words.stem(argument).split('_').any(is_subject);
-                    let is_own_id = name == "id" && is_touched_on;
-                    let is_same_thing =
-                        same_word(noun(argument), noun(name)) && (is_attachment || (is_touched_on && is_owned));
-                    let is_sure = is_about(argument) || is_own_id || is_same_thing || (is_part && agreeing >= 3);
-                    found = found.max((is_sure || (is_part && agreeing > 0)).then_some((is_sure, argument)));
-                }
-            }
-        }
-        let is_child_itself = |(argument, entry): &&Entry| {
-            is_part && words.stem(argument).split('_').all(is_subject) && agreement(entry, child).is_some()
-        };
-        let (is_sure, argument) =
-            found.max(edits.emptied.iter().find(is_child_itself).map(|(argument, _)| (true, *argument)))?;
+        let is_owned = is_part || signs.is_some_and(|signs| signs.wording.owner);
+        let suspect = Suspect { parent, child, words, is_attachment, is_part, is_owned };
+        let emptied = suspect.emptied_argument(edits).map(|argument| (true, argument));
+        let (is_sure, argument) = suspect.lost_entry(edits).max(emptied)?;
         let by_rule = edge.link.matches.iter().map(|found| found.reach.confidence()).min();
-        let link = edge.link.inferred.as_ref().map(|signs| signs.link_confidence()).or(by_rule).unwrap_or_default();
+        let link = signs.map(|signs| signs.link_confidence()).or(by_rule).unwrap_or_default();
         let own = if is_sure && child.action != Action::Update { Confidence::Likely } else { Confidence::Possible };
-        let effect = if is_attachment || !is_part { Effect::Detaches } else { Effect::Deletes };
+        let effect = if is_part && !is_attachment { Effect::Deletes } else { Effect::Detaches };
         Some((
             Decision { effect, confidence: link.max(own), rule: None, remarks: Vec::new() },
             vec![argument.to_owned()],

@@ -13,6 +13,8 @@ use crate::hazard::{Harm, Outcome};
 use crate::plan::{Action, Id};
 use crate::text::{count, noun, printable};
 
+const ANY_NOUN: &str = "resource";
+
 /// A harm, with the reason for which it is accepted.
 type Judged<'h> = (&'h Harm, Option<String>);
 
@@ -106,17 +108,18 @@ impl Writer<'_, '_, '_> {
             || ["data", "versioning", "logging"].contains(&last);
         match facts.find_map(|facts| facts.holds.as_ref().or(facts.address.as_ref())) {
             Some(known) => printable(known).into_owned(),
-            None if misleads => "resource".to_owned(),
+            None if misleads => ANY_NOUN.to_owned(),
             None => words.spelt_out([last].into_iter()).join(" "),
         }
     }
 
-    /// The word that all the children share, or else "resource".
-    fn children_noun(&self, harms: &[&Harm]) -> String {
+    /// The word that all the children share, or else the fallback.
+    fn children_noun(&self, harms: &[&Harm], fallback: &str) -> String {
         let mut types: Vec<Id> = harms.iter().map(|harm| harm.child).collect();
         types.dedup_by_key(|id| self.context.types.id_of(*id));
         let mut nouns = types.into_iter().map(|id| self.noun_of(id));
-        nouns.next().filter(|first| nouns.all(|other| other == *first)).unwrap_or_else(|| "resource".to_owned())
+        let shared = nouns.next().filter(|first| first != ANY_NOUN && nouns.all(|other| other == *first));
+        shared.unwrap_or_else(|| fallback.to_owned())
     }
 
     fn title(&self, lead: &Harm, harms: &[&Harm]) -> String {
@@ -140,7 +143,7 @@ impl Writer<'_, '_, '_> {
             () if lead.kind == Kind::Blocked && harms.len() > 1 => verb.to_owned(),
             () => format!("{verb}s"),
         };
-        let children = count(harms.len(), &self.children_noun(harms));
+        let children = count(harms.len(), &self.children_noun(harms, ANY_NOUN));
         match lead.kind {
             Kind::Blocked => format!("{children} {verb} this {change}"),
             _ => format!("{doing} {verb} {children}"),
@@ -149,7 +152,7 @@ impl Writer<'_, '_, '_> {
 
     fn explanation(&self, lead: &Harm, harms: &[&Harm], moves: &Moves) -> String {
         let parent = self.resource(lead.parent);
-        let (name, child) = (self.noun_of(lead.parent), self.children_noun(harms));
+        let (name, child) = (self.noun_of(lead.parent), self.children_noun(harms, "dependant"));
         let children = if harms.len() == 1 { child } else { count(harms.len(), &child) };
         let mut sentences: Vec<String> = Vec::new();
         for why in std::iter::once(&lead)
