@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::copies::{Copies, MIN_WHOLE_LENGTH, Secrets};
+use super::copies::{MIN_WHOLE_LENGTH, Secrets};
 use super::looks::{is_attribute_name, is_everyday_value};
 use super::names::SecretNames;
 use super::spot::{Cover, Spot};
@@ -33,14 +33,14 @@ impl<'n> Collector<'n> {
     }
 
     /// `identities` are the ids and names that stand in the open. A suspect that equals one only points at a resource.
-    pub fn finish<'v>(mut self, mut identities: impl Iterator<Item = &'v str>) -> Copies {
+    pub fn finish<'v>(mut self, mut identities: impl Iterator<Item = &'v str>) -> Secrets {
         while !self.suspects.is_empty()
             && let Some(identity) = identities.next()
         {
             self.suspects.remove(identity);
         }
         self.suspects.iter().for_each(|suspect| self.secrets.add(suspect));
-        self.secrets.compile()
+        self.secrets
     }
 
     fn walk(&mut self, spot: Spot) {

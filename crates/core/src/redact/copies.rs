@@ -1,9 +1,11 @@
 //! Finds copies of known secrets in other text, in one pass over that text.
+//!
+//! A plan can hold far more secrets than text that is ever shown. Building an Aho-Corasick automaton of them would
+//! take longer than the whole analysis, so they are looked up by their last bytes.
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use base64::Engine;
 use base64::engine::{GeneralPurpose, general_purpose::NO_PAD};
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 /// Inside a longer text, shorter secrets would match by chance.
 const MIN_LENGTH: usize = 8;
@@ -13,12 +15,12 @@ pub const MIN_WHOLE_LENGTH: usize = 4;
 const MAX_LENGTH: usize = 96;
 /// As long as a line of a PEM file, but for its last.
 const MIN_LINE_LENGTH: usize = 40;
-/// A text with more copies than this is not looked at more closely.
-const MAX_COPIES: usize = 4096;
 
 #[derive(Default)]
 pub struct Secrets {
     long: HashSet<String>,
+    /// For the last bytes of each long secret, a bit for each length that such a secret has.
+    lengths: HashMap<[u8; MIN_LENGTH], u128>,
     short: HashSet<String>,
 }
 
@@ -46,9 +48,7 @@ impl Secrets {
             return;
         }
         let end = tail(secret);
-        if !self.long.insert(end.to_owned())
-            || end.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
-        {
+        if !self.insert(end) || end.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte)) {
             return;
         }
         let quoted = serde_json::Value::from(end).to_string();
@@ -57,33 +57,24 @@ impl Secrets {
         // A copy of several lines may be indented.
         let line = secret.lines().map(str::trim).rfind(|line| line.len() >= MIN_LINE_LENGTH && !line.contains(' '));
         let forms = [escaped, &escaped_by_go, &url_encoded(end)];
-        self.long.extend(forms.into_iter().chain(line).map(|form| tail(form).to_owned()));
+        forms.into_iter().chain(line).for_each(|form| _ = self.insert(tail(form)));
     }
 
-    pub fn compile(self) -> Copies {
-        let mut builder = AhoCorasick::builder();
-        builder.kind(Some(AhoCorasickKind::NoncontiguousNFA)).dense_depth(1).prefilter(false);
-        Copies { long: builder.build(&self.long).ok(), short: self.short }
-    }
-}
-
-pub struct Copies {
-    /// `None` only if there are too many to compile; then all text counts as a copy.
-    long: Option<AhoCorasick>,
-    short: HashSet<String>,
-}
-
-impl Copies {
-    pub fn occur_in(&self, text: &str) -> bool {
-        self.short.contains(text)
-            || self.long.as_ref().is_none_or(|long| long.patterns_len() > 0 && long.is_match(text))
+    /// Whether it is new.
+    fn insert(&mut self, secret: &str) -> bool {
+        let Some(last) = secret.as_bytes().last_chunk() else { return false };
+        *self.lengths.entry(*last).or_default() |= 1 << secret.len();
+        self.long.insert(secret.to_owned())
     }
 
-    /// Whether the text holds a copy that passes the test.
-    pub fn any_in(&self, text: &str, test: impl Fn(&str) -> bool) -> bool {
-        let Some(long) = self.long.as_ref().filter(|_| !self.short.contains(text)) else { return true };
-        let mut copies = long.find_overlapping_iter(text).enumerate();
-        copies.any(|(number, copy)| number == MAX_COPIES || text.get(copy.range()).is_none_or(&test))
+    pub fn copies_in<'t>(&'t self, text: &'t str) -> impl Iterator<Item = &'t str> {
+        let ends = text.as_bytes().windows(MIN_LENGTH).zip(MIN_LENGTH..);
+        let known_ends = ends.filter_map(|(last, end)| Some((end, *self.lengths.get(last)?)));
+        let candidates = known_ends.flat_map(move |(end, lengths)| {
+            let fits = move |length: &usize| lengths >> length & 1 == 1;
+            (MIN_LENGTH..=end.min(MAX_LENGTH)).filter(fits).filter_map(move |length| text.get(end - length..end))
+        });
+        self.short.contains(text).then_some(text).into_iter().chain(candidates.filter(|part| self.long.contains(*part)))
     }
 }
 

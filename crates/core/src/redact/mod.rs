@@ -16,7 +16,7 @@ use crate::plan::{Estate, Resource};
 use crate::text::{cut_end, hcl_string, is_identifier, printable};
 use crate::value::{Step, Value};
 use collect::Collector;
-use copies::Copies;
+use copies::Secrets;
 use names::SecretNames;
 
 pub const SENSITIVE: &str = "(sensitive)";
@@ -24,7 +24,7 @@ pub const UNKNOWN: &str = "(known after apply)";
 
 pub struct Redactor {
     names: SecretNames,
-    copies: Copies,
+    secrets: Secrets,
     secret_attributes: HashMap<String, Vec<String>>,
 }
 
@@ -52,8 +52,8 @@ impl Redactor {
             let keys = catalog.inference.identities.iter().filter_map(|path| path.0.first());
             keys.filter(|key| !secret.contains(key)).filter_map(|key| resource.object().get(key).as_str())
         });
-        let copies = collector.finish(identities);
-        Self { names, copies, secret_attributes }
+        let secrets = collector.finish(identities);
+        Self { names, secrets, secret_attributes }
     }
 
     /// The resource before and after the change.
@@ -64,7 +64,7 @@ impl Redactor {
 
     /// Whether the text holds a copy of a secret or spells one out, also in base64.
     pub fn holds_secret(&self, text: &str) -> bool {
-        let shows = |text: &str| self.copies.occur_in(text) || spelled::occurs_in(text, &self.names);
+        let shows = |text: &str| self.secrets.copies_in(text).next().is_some() || spelled::occurs_in(text, &self.names);
         shows(text) || copies::base64_readings(text).any(|decoded| shows(&decoded))
     }
 
@@ -87,7 +87,7 @@ impl Redactor {
     /// Whether a JSON string holds a copy of a secret that is itself JSON, which opening the string would show in parts.
     pub fn is_secret_as_a_whole(&self, spot: Spot) -> bool {
         let is_document = |copy: &str| copy.contains(['"', '{', '}', '[', ']', ',']);
-        self.copies.any_in(spot.value.as_str().unwrap_or_default(), is_document)
+        self.secrets.copies_in(spot.value.as_str().unwrap_or_default()).any(is_document)
     }
 
     /// Free text from the plan, such as a wrapper key or a module's source.

@@ -1,12 +1,17 @@
 //! No secret is shown, and what is not secret is.
 
+use std::collections::BTreeSet;
+
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use orphanmap_core::Confidence;
+use orphanmap_core::catalog::BUILT_IN;
+use orphanmap_core::{Analysis, Confidence, Origin};
 use serde_json::{Value, json};
 
+use crate::support::fixture;
 use crate::written::{
-    HARMFUL, entry, everything_shown, json_of, plan_with, problem_of, report_from, text_of, unchanged,
+    HARMFUL, diff_text, entry, everything_shown, inputs_from, json_of, plan_with, problem_of, report_from, text_of,
+    unchanged,
 };
 
 const SECRET: &str = "S3CRET-0123";
@@ -34,6 +39,34 @@ fn no_marker_of_the_sample_survives() {
     for secret in ["S3CRET-", "UzNDUkVU", hash] {
         assert!(text.contains(secret));
         assert_hidden(&json_of("samples/secrets.json"), secret);
+    }
+}
+
+/// Every string that a recorded plan's changes hold is declared secret, so that each sentence, fix and note
+/// that quotes a value is tried with one.
+#[test]
+fn no_recorded_case_shows_a_value_once_it_is_declared_secret() {
+    fn gather<'v>(value: &'v Value, texts: &mut BTreeSet<&'v str>) {
+        texts.extend(value.as_str().filter(|text| text.len() >= 8 && text.contains(['-', '/'])));
+        let entries = value.as_object().into_iter().flat_map(|entries| entries.values());
+        entries.chain(value.as_array().into_iter().flatten()).for_each(|inner| gather(inner, texts));
+    }
+    for folder in std::fs::read_dir(fixture("cases")).unwrap() {
+        let Ok(text) = std::fs::read_to_string(folder.unwrap().path().join("plan.json")) else { continue };
+        let recorded: Value = serde_json::from_str(&text).unwrap();
+        let changes = recorded["resource_changes"].as_array().unwrap();
+        let mut secrets = BTreeSet::new();
+        changes.iter().for_each(|entry| gather(&entry["change"], &mut secrets));
+        let mut plan = recorded.clone();
+        plan["output_changes"] = json!({ "all": { "after": secrets, "after_sensitive": true } });
+        let report = report_from(plan.to_string());
+        // Addresses are not hidden, and a rule may itself name a value.
+        let is_public = |text: &str| {
+            report.resources.iter().any(|resource| resource.address.contains(text))
+                || BUILT_IN.iter().any(|(_, rules)| rules.contains(text))
+        };
+        let shown = report.to_json();
+        assert_eq!(secrets.iter().find(|secret| shown.contains(*secret) && !is_public(secret)), None, "in {shown}");
     }
 }
 
@@ -160,6 +193,16 @@ fn the_catalog_knows_secrets_that_old_versions_do_not_mark() {
     ] {
         assert_hidden(&plan_with([unchanged(address, values), forced_by(&json!(SECRET))]), SECRET);
     }
+}
+
+#[test]
+fn a_rules_file_adds_secret_names_and_attributes() {
+    let rules = "[secrets]\nnames = ['activation_code']\n[[type]]\nname = 'acme_licence'\nsecret = ['blob']";
+    let licence = unchanged("acme_licence.a", json!({ "activationCode": SECRET, "blob": "S3CRET-blob", "seats": 5 }));
+    let mut inputs = inputs_from(plan_with([licence]).to_string());
+    inputs.add("rules.toml", rules.into(), Origin::Rules);
+    let expected = "  activationCode = (sensitive)\n  blob = (sensitive)\n  seats = 5\n";
+    assert_eq!(diff_text(&Analysis::new(&inputs).unwrap(), 0, true), expected);
 }
 
 #[test]
