@@ -97,7 +97,9 @@ test("moves and imports are listed, and tag-only updates are folded", async ({ p
 test("the details show a diff, and copy a fix", async ({ page, context }) => {
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   await open(page, PLAN);
-  await expect(page.locator(".diff")).toContainText(/fqdn = .* → \(known after apply\).*"larkspur-store" # forces replacement/);
+  await expect(page.locator(".diff")).toContainText(
+    /fqdn = .* → \(known after apply\).*"larkspur-store" # forces replacement/,
+  );
   await expect(page.locator(".diff")).not.toContainText("traffic_routing_method");
   await button(page, "Show unchanged attributes").click();
   await expect(page.locator(".diff")).toContainText("traffic_routing_method");

@@ -1,6 +1,5 @@
 // The <orphan-map> tag. It gives the Yew app a shadow root to live in, for as long as it is in a page.
-import { copyText, rasterize, saveFile } from "./files.js";
-import { singleFile } from "./pages.js";
+import { copyText, rasterize, saveFile, viewerPage } from "./files.js";
 import { followTheme } from "./theme.js";
 import { mayStartWorker, start, startWorker } from "./wasm.js";
 
@@ -13,7 +12,7 @@ let sheet;
  */
 const runtimeFor = (module) => ({
   startWorker: () => startWorker(module),
-  viewerPage: () => singleFile(build.page, String(build.script), build.scriptHash).html,
+  viewerPage,
   saveFile,
   rasterize,
   copyText,
@@ -42,6 +41,7 @@ export function defineElement() {
 
     async connectedCallback() {
       if (this.#mounted) return;
+      this.#adoptEarlyProperties();
       this.dataset.state = "loading";
       try {
         const [{ module, bindings }] = await Promise.all([start(), documentParsed()]);
@@ -79,6 +79,15 @@ export function defineElement() {
       const resizes = new ResizeObserver(() => viewer.resized());
       resizes.observe(this);
       this.#mounted = { viewer, applyTheme, resizes };
+    }
+
+    /** One that was set before this script ran would hide its accessor. */
+    #adoptEarlyProperties() {
+      for (const name of OrphanMap.observedAttributes.filter((name) => Object.hasOwn(this, name))) {
+        const value = Reflect.get(this, name);
+        Reflect.deleteProperty(this, name);
+        if (value !== undefined) Reflect.set(this, name, value);
+      }
     }
 
     /** @param {string} message */

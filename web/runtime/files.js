@@ -1,4 +1,5 @@
 // The ways out of the page: a download, a picture, the clipboard.
+import { singleFile } from "./pages.js";
 
 /** Browsers refuse larger canvases. */
 const LONGEST_SIDE = 8192;
@@ -20,6 +21,16 @@ export async function rasterize(svg) {
   const canvas = new OffscreenCanvas(Math.round(width * scale), Math.round(height * scale));
   canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
   return canvas.convertToBlob();
+}
+
+/** The single-file viewer, made from the script that is running. */
+export async function viewerPage() {
+  const source = String(build.script);
+  // A bundler may have rewritten it since it was built. Plain http has no digest, and must hope not.
+  const bytes = new TextEncoder().encode(singleFile(build.page, source, "").script);
+  const digest = await crypto.subtle?.digest("SHA-256", bytes);
+  const hash = digest ? `sha256-${btoa(String.fromCharCode(...new Uint8Array(digest)))}` : build.scriptHash;
+  return singleFile(build.page, source, hash).html;
 }
 
 /** @param {string} text */

@@ -5,8 +5,9 @@ use gloo::render::{AnimationFrame, request_animation_frame};
 use gloo::timers::callback::Timeout;
 use orphanmap_core::report::Verdict;
 use orphanmap_layout::{Act, Lens, View};
-use orphanmap_wasm::protocol::{Command, Envelope, Picture, Reply, Request, Upload};
+use orphanmap_wasm::protocol::{Command, Envelope, Format, Picture, Reply, Request, Upload};
 use serde::Serialize;
+use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use crate::components::{Shell, Tools};
@@ -115,7 +116,11 @@ impl Component for App {
                 self.show(None);
             }
             Message::Command(command) => self.command(command),
-            Message::Export(export) => self.export(export),
+            Message::Export(export) => {
+                let Tools { host, send } = self.tools.clone();
+                spawn_local(async move { send.emit(Message::ExportAs(export, export.format(&host.runtime).await)) });
+            }
+            Message::ExportAs(export, format) => self.export(export, format),
             Message::Rules(type_name) => self.rules(type_name),
             Message::AttributeChanged(name) => self.attribute_changed(&name),
             Message::UrlChanged => {
@@ -211,9 +216,9 @@ impl App {
         self.show(Some(command));
     }
 
-    fn export(&mut self, export: Export) {
+    fn export(&mut self, export: Export, format: Format) {
         if let Some(engine) = &self.engine {
-            let request = Request::Export(self.state.lens.clone(), export.format(&self.host().runtime));
+            let request = Request::Export(self.state.lens.clone(), format);
             self.exports.push((engine.ask(request), export));
         }
     }
@@ -258,7 +263,7 @@ impl App {
             Reply::Exported(content) => {
                 let Some(at) = self.exports.iter().position(|(request, _)| *request == id) else { return };
                 let ((_, export), Tools { host, send }) = (self.exports.remove(at), self.tools.clone());
-                wasm_bindgen_futures::spawn_local(async move {
+                spawn_local(async move {
                     export
                         .save(&host.runtime, content)
                         .await

@@ -78,14 +78,20 @@ impl Camera {
         self.zoom(factor, (self.viewport.0 / 2.0, self.viewport.1 / 2.0));
     }
 
-    /// Moves as little as brings this part of the scene into sight.
+    /// Brings this part of the scene into sight. If that takes a move up or down, its surroundings come too.
     pub fn reveal(&mut self, rect: Rect) {
-        let at = |value: i32, offset: f64| f64::from(value) * self.scale + offset;
-        let [start, end] = [(rect.x, rect.y), (rect.right(), rect.bottom())]
-            .map(|(x, y)| (at(x, self.offset.0), at(y, self.offset.1)));
-        self.reveal_on_screen(start, end);
+        let scale = self.scale;
+        let scaled = |value: i32| f64::from(value) * scale;
+        let (top, bottom) = (scaled(rect.y), scaled(rect.bottom()));
+        if top + self.offset.1 < 0.0 || bottom + self.offset.1 > self.viewport.1 {
+            let lowest = (self.viewport.1 - self.scene.1 * self.scale).min(0.0);
+            self.offset.1 = (self.viewport.1 / 3.0 - top).clamp(lowest, 0.0);
+        }
+        let (x, y) = self.offset;
+        self.reveal_on_screen((scaled(rect.x) + x, top + y), (scaled(rect.right()) + x, bottom + y));
     }
 
+    /// Moves as little as brings this part of the screen into sight.
     pub fn reveal_on_screen(&mut self, start: Point, end: Point) {
         let shift = |start: f64, end: f64, viewport: f64| match () {
             () if start < 0.0 => MARGIN - start,

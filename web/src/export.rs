@@ -30,9 +30,12 @@ impl Export {
         }
     }
 
-    pub fn format(self, runtime: &Runtime) -> Format {
+    pub async fn format(self, runtime: &Runtime) -> Format {
         match self {
-            Export::Review => Format::Review(runtime.viewer_page()),
+            Export::Review => {
+                let viewer = JsFuture::from(runtime.viewer_page()).await;
+                Format::Review(viewer.ok().and_then(|text| text.as_string()).unwrap_or_default())
+            }
             Export::Markdown => Format::Markdown,
             Export::Svg | Export::Png => Format::Svg,
             Export::Json => Format::Json,

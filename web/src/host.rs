@@ -20,7 +20,7 @@ extern "C" {
 
     /// The single-file viewer.
     #[wasm_bindgen(method, js_name = viewerPage)]
-    pub fn viewer_page(this: &Runtime) -> String;
+    pub fn viewer_page(this: &Runtime) -> Promise;
 
     #[wasm_bindgen(method, js_name = saveFile)]
     pub fn save_file(this: &Runtime, content: &Blob, name: &str, media_type: &str);

@@ -1,7 +1,7 @@
 //! Everything that can happen to the app.
 
 use orphanmap_layout::{Act, Filter, View};
-use orphanmap_wasm::protocol::{Command, Envelope, Reply, Upload};
+use orphanmap_wasm::protocol::{Command, Envelope, Format, Reply, Upload};
 
 use crate::export::Export;
 
@@ -28,6 +28,8 @@ pub enum Message {
     SetFilter(Filter),
     Command(Command),
     Export(Export),
+    /// The export, with what the worker needs for it.
+    ExportAs(Export, Format),
     /// Opens the rules panel on a type, or closes it.
     Rules(Option<String>),
 

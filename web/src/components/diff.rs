@@ -13,12 +13,13 @@ pub fn diff(tools: &Tools, picture: &Picture) -> Html {
         return html!(<><h4>{ "Attributes" }</h4>{ aside("A stored report holds no attribute values. Open the plan for the full diff.") }</>);
     };
     let changes = diff.lines.iter().any(|line| line.mark != Mark::Same);
+    let is_whole = [Mark::Added, Mark::Removed].iter().any(|mark| diff.lines.iter().all(|line| line.mark == *mark));
     html! {
         <>
             <h4>{ if changes { "What changes" } else { "Attributes" } }</h4>
             <div class="diff">{ for diff.lines.iter().map(line) }</div>
             { diff.is_cut.then(|| aside("The rest is left out: `terraform show` has it.")) }
-            if changes {
+            if changes && !is_whole {
                 <button class="link" onclick={tools.on(|| Message::Command(Command::ToggleUnchangedAttributes))}>
                     { if picture.shows_unchanged_attributes { "Hide unchanged attributes" } else { "Show unchanged attributes" } }
                 </button>

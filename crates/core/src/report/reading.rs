@@ -8,7 +8,7 @@ use crate::fix::Fix;
 use crate::plan::Id;
 use crate::text::{printable, short_list};
 
-const MOST_EVIDENCE: usize = 6;
+const MOST_EVIDENCE: usize = 4;
 const MOST_PLACES: usize = 8;
 
 impl Report {
@@ -68,19 +68,23 @@ impl Report {
         group.findings.iter().map(|&at| &self.findings[at])
     }
 
-    /// The first distinct sentences of a group's evidence, and the pages that they cite.
-    pub fn evidence_of<'r>(&'r self, group: &'r Group) -> (Vec<&'r str>, Vec<&'r str>) {
-        let sources = self.findings_of(group).filter_map(Finding::cited_page);
-        (
-            first_distinct(self.findings_of(group).flat_map(|finding| &finding.evidence).map(String::as_str)),
-            first_distinct(sources),
-        )
+    /// The evidence for one child of each of a group's first types, nearest first, and the pages that it cites.
+    pub fn evidence_of<'r>(&'r self, group: &'r Group) -> (Vec<String>, Vec<&'r str>) {
+        let type_of = |finding: &Finding| self.resources[finding.resource].type_and_name().0;
+        let (near, far): (Vec<&Finding>, Vec<&Finding>) =
+            self.findings_of(group).partition(|finding| finding.via.is_empty());
+        let mut seen = foldhash::HashSet::default();
+        let samples: Vec<&Finding> =
+            near.into_iter().chain(far).filter(|finding| seen.insert(type_of(finding))).take(MOST_EVIDENCE).collect();
+        let evidence = match samples.as_slice() {
+            [only] => only.evidence.clone(),
+            _ => samples
+                .iter()
+                .map(|finding| format!("`{}`: {}", type_of(finding), finding.evidence.join(" ")))
+                .collect(),
+        };
+        (evidence, samples.iter().filter_map(|finding| finding.cited_page()).filter(|page| seen.insert(page)).collect())
     }
-}
-
-fn first_distinct<'t>(texts: impl Iterator<Item = &'t str>) -> Vec<&'t str> {
-    let mut seen = foldhash::HashSet::default();
-    texts.filter(|text| seen.insert(*text)).take(MOST_EVIDENCE).collect()
 }
 
 /// Whether it is fit to be a link. Rules files and stored reports can say anything.

@@ -30,7 +30,7 @@ fn across(from: Rect, to: Rect, straight: i32) -> String {
 
 /// Through the gaps between cells: out of the left side, along the gutter, and in above the label's row.
 fn free(from: Rect, to: Rect) -> String {
-    let (gutter, lane) = (from.x - 6, to.y - 17);
+    let (gutter, lane) = (from.x - 6, to.y - 20);
     format!("M{} {}H{gutter}V{lane}H{}V{}", from.x, from.middle(), to.x + 12, to.y)
 }
 

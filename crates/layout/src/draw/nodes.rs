@@ -2,7 +2,7 @@
 
 use super::{Paint, Palette, Shape};
 use crate::Tone;
-use crate::prose::{keep_end, keep_start};
+use crate::prose::{columns, keep_end, keep_start};
 use crate::scene::{Button, Emphasis, INSET, Node, Rect, Style};
 
 const RADIUS: i32 = 8;
@@ -56,6 +56,10 @@ fn lines(node: &Node, is_folded: bool, palette: Palette) -> Vec<Shape> {
             Style::Faint => (keep_end(text, room), Paint::Muted),
             Style::Name if is_folded => (format!("▸ {}", keep_end(text, room.saturating_sub(2))), Paint::Text),
             Style::Name => (keep_end(text, room), Paint::Text),
+            // What the plan says of a harmed resource is not worth half a word.
+            Style::Status if !is_folded && node.tone < Tone::Destroyed && columns(text) > room => {
+                (keep_start(text.split(" · ").next().unwrap_or_default(), room), Paint::Ink(node.tone))
+            }
             Style::Status => (keep_start(text, room), Paint::Ink(node.tone)),
         };
         y += style.line_height();

@@ -125,7 +125,7 @@ fn group(report: &Report, group: &Group) -> String {
     text.extend(group.fixes.iter().map(fix));
     let (evidence, sources) = report.evidence_of(group);
     text += "**Evidence**\n\n";
-    text.extend(evidence.into_iter().map(|line| format!("- {}\n", sentence(line))));
+    text.extend(evidence.iter().map(|line| format!("- {}\n", sentence(line))));
     text.extend(sources.into_iter().map(|url| format!("- <{url}>\n")));
     text + "\n</details>\n\n"
 }

@@ -120,7 +120,7 @@ fn done(atlas: &Atlas, folds: &mut Folds, group: &Group) -> Harm {
     Harm {
         others: rows(folds, &format!("{}#{}", group.kind.word(), group.resource), &findings, child),
         remarks,
-        evidence: evidence.into_iter().map(str::to_owned).collect(),
+        evidence,
         sources: sources.into_iter().map(str::to_owned).collect(),
         ..of_group(group)
     }

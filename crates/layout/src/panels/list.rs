@@ -117,7 +117,11 @@ impl Lister<'_, '_> {
         };
         let row = |id: Id| match atlas.worst_harm(id) {
             Some(_) if !resources[id].is_touched() => Row::about(atlas, id, atlas.status(id), atlas.tone(id)),
-            _ => Row::about(atlas, id, change_text(&resources[id]), Tone::of_change(&resources[id])),
+            _ => {
+                // Without a second clause, it would only repeat its section's title.
+                let title = Some(change_text(&resources[id])).filter(|text| text.contains(" · "));
+                Row::about(atlas, id, title.unwrap_or_default(), Tone::of_change(&resources[id]))
+            }
         };
         for change in Change::ALL.into_iter().filter(|change| *change != Change::None) {
             let is_listed =

@@ -12,16 +12,16 @@ use crate::Tone;
 
 const NODE_WIDTHS: (i32, i32) = (216, 340);
 /// Between columns, and between rows, where a label can stand.
-const GAP: (i32, i32) = (12, 20);
+const GAP: (i32, i32) = (12, 28);
 /// For the labels of a first row.
-const HEADROOM: i32 = 12;
+const HEADROOM: i32 = 18;
 
 pub fn place(cards: &Cards, root: &Shown, width: i32) -> Scene {
     let mut all = contents(cards, root, width - 2 * MARGIN);
     if let Some(selected) = cards.atlas.selected {
         tie_selection(cards, &mut all, selected);
     }
-    all.into_scene(Routing::Free, HEADROOM)
+    all.into_scene(Routing::Free, HEADROOM - 4)
 }
 
 fn contents(cards: &Cards, shown: &Shown, room: i32) -> Block {

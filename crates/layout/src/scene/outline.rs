@@ -66,6 +66,15 @@ pub struct Item<'r> {
     pub whole: Tally,
 }
 
+impl Item<'_> {
+    /// Destruction and damage lead, and otherwise a module's own resources come before the modules in it.
+    fn rank(&self) -> (bool, bool, bool, Tone) {
+        let (worst, is_frame) = (self.whole.worst, matches!(self.content, Content::Frame(_)));
+        let leads = worst < Tone::Destroyed || (worst == Tone::Destroyed && !is_frame);
+        (!leads, is_frame, worst != Tone::Destroyed, worst)
+    }
+}
+
 /// The first item is the root, and every item comes after its parent.
 pub struct Outline<'r> {
     pub items: Vec<Item<'r>>,
@@ -110,11 +119,7 @@ impl<'r> Outline<'r> {
         for at in (0..self.items.len()).rev() {
             let mut children = std::mem::take(&mut self.items[at].children);
             if self.sorts {
-                // Damage leads; otherwise a module's own resources come before the modules in it.
-                let rank = |item: &Item| {
-                    (item.whole.harmed == [0; 3], matches!(item.content, Content::Frame(_)), item.whole.worst)
-                };
-                children.sort_by_key(|&child| rank(&self.items[child]));
+                children.sort_by_key(|&child| self.items[child].rank());
             }
             let item = &mut self.items[at];
             item.children = children;

@@ -16,13 +16,20 @@ const INDENT: i32 = 24;
 const GAP: i32 = 12;
 /// Between indented nodes, with room for a label.
 const LABELLED_GAP: i32 = 24;
-/// Any narrower, and two columns would be too small to read.
-const ACROSS_FROM: i32 = 540;
+const WIDEST_INDENTED: i32 = 340;
+/// Trees run across as long as they can be shrunk to fit at this scale, in percent.
+const SMALLEST_SCALE: i32 = 70;
 
 pub fn place(cards: &Cards, root: &Shown, width: i32) -> Scene {
     let straight = Style::Faint.width_of(longest_label(cards, root).min(LONGEST_LABEL)) + 14;
-    let routing = if width < ACROSS_FROM { Routing::Indented } else { Routing::Across { straight } };
-    let (placer, room) = (Placer { cards, routing }, width - 2 * MARGIN);
+    let (room, generations) = (width - 2 * MARGIN, generations(cards, root));
+    let across = generations * (NODE_WIDTH + BEND + straight) - BEND - straight + 2 * PADDING;
+    let placer = if across * SMALLEST_SCALE / 100 <= room {
+        Placer { cards, routing: Routing::Across { straight }, node_width: NODE_WIDTH }
+    } else {
+        let node_width = (room - 2 * PADDING - (generations - 1) * INDENT).clamp(NODE_WIDTH, WIDEST_INDENTED);
+        Placer { cards, routing: Routing::Indented, node_width }
+    };
     let mut frames: Vec<Block> = root.children.iter().map(|frame| placer.frame(frame, room)).collect();
     let widest = frames.iter().map(|frame| frame.width).max().unwrap_or(0);
     frames.iter_mut().for_each(|frame| frame.stretch(widest));
@@ -30,7 +37,17 @@ pub fn place(cards: &Cards, root: &Shown, width: i32) -> Scene {
     all.shelve(placer.pager(root), room, (GAP, GAP));
     all.shelve(frames, room.max(widest), (GAP, GAP + 4));
     add_cross_ties(cards, &mut all);
-    all.into_scene(routing, 0)
+    all.into_scene(placer.routing, 0)
+}
+
+/// How many columns it takes.
+fn generations(cards: &Cards, shown: &Shown) -> i32 {
+    let item = &cards.outline.items[shown.item];
+    let beneath = shown.children.iter().map(|child| generations(cards, child)).max();
+    match item.content {
+        Content::Resource(_) => 1 + beneath.unwrap_or(i32::from(!item.children.is_empty())),
+        _ => beneath.unwrap_or(1),
+    }
 }
 
 fn longest_label(cards: &Cards, shown: &Shown) -> usize {
@@ -64,6 +81,7 @@ fn add_cross_ties(cards: &Cards, all: &mut Block) {
 struct Placer<'p, 'c, 'r> {
     cards: &'p Cards<'c, 'r>,
     routing: Routing,
+    node_width: i32,
 }
 
 /// A subtree, and the tone of the edge to its first node, if it has one.
@@ -73,12 +91,12 @@ impl Placer<'_, '_, '_> {
     fn pager(&self, shown: &Shown) -> Option<Block> {
         let is_stack = matches!(self.cards.outline.items[shown.item].content, Content::Stack(_));
         let window = shown.window.as_ref().filter(|window| window.is_paged() || is_stack)?;
-        Some(Block::of(self.cards.pager(window, is_stack.then_some(shown.item), NODE_WIDTH), None))
+        Some(Block::of(self.cards.pager(window, is_stack.then_some(shown.item), self.node_width), None))
     }
 
     fn frame(&self, shown: &Shown, room: i32) -> Block {
         let (Content::Frame(title), Some(_)) = (&self.cards.outline.items[shown.item].content, &shown.window) else {
-            return Block::of(self.cards.folded(shown.item, NODE_WIDTH + 2 * PADDING), None);
+            return Block::of(self.cards.folded(shown.item, self.node_width + 2 * PADDING), None);
         };
         let mut trees = Block::default();
         trees.shelve(self.branches(shown).into_iter().map(|(tree, _)| tree), 0, (0, GAP + 8));
@@ -99,17 +117,17 @@ impl Placer<'_, '_, '_> {
 
     fn tree(&self, shown: &Shown) -> Branch {
         let item = &self.cards.outline.items[shown.item];
-        let mut node = self.cards.of(shown.item, NODE_WIDTH);
+        let mut node = self.cards.of(shown.item, self.node_width);
         item.attribute.clone_into(&mut node.label);
         let (tone, height) = (node.tone, node.rect.height);
         let branches = match item.content {
             Content::Resource(_) if shown.window.is_none() && !item.children.is_empty() => {
-                vec![(Block::of(self.cards.folded(shown.item, NODE_WIDTH), None), Some(item.inside.worst))]
+                vec![(Block::of(self.cards.folded(shown.item, self.node_width), None), Some(item.inside.worst))]
             }
             _ => self.branches(shown),
         };
         let (x, mut y, gap) = match self.routing {
-            Routing::Across { straight } => (NODE_WIDTH + BEND + straight, 0, GAP),
+            Routing::Across { straight } => (self.node_width + BEND + straight, 0, GAP),
             _ => (INDENT, height + LABELLED_GAP, LABELLED_GAP),
         };
         let mut block = Block::of(node, Some(shown.item));
