@@ -22,6 +22,8 @@ use crate::plan::{Action, Id, Resource};
 
 /// How far up, and through how many parents at each step, to look for a path by rules.
 const MAX_ANCESTRY: usize = 4;
+/// No provider's schema is this wide, and weighing a link walks both objects.
+const MAX_ATTRIBUTES: usize = 1000;
 
 /// What is known of one type's attribute as a link to another type.
 struct Prospect {
@@ -40,6 +42,10 @@ struct Search<'r> {
     prospects: HashMap<(TypeId, TypeId, Steps<'r>), Option<Rc<Prospect>>>,
 }
 
+fn is_inferable(resource: &Resource) -> bool {
+    resource.managed && resource.object().entries().len() <= MAX_ATTRIBUTES
+}
+
 fn lower(text: &str) -> Cow<'_, str> {
     if text.bytes().any(|byte| byte.is_ascii_uppercase()) { text.to_ascii_lowercase().into() } else { text.into() }
 }
@@ -54,7 +60,7 @@ impl<'c> Builder<'c, '_> {
         // Nothing can refer to a resource in another workspace, or to one that has left the configuration.
         let hides_references =
             estate.workspaces.len() > 1 || parents.iter().any(|&id| estate.resources[id].action == Action::Delete);
-        for (child, resource) in estate.resources.iter().enumerate().filter(|(_, resource)| resource.managed) {
+        for (child, resource) in estate.resources.iter().enumerate().filter(|(_, resource)| is_inferable(resource)) {
             let depends = || {
                 resource.depends_on.items().iter().filter_map(|name| name.as_str()).any(|name| blocks.contains(name))
             };
@@ -81,7 +87,7 @@ impl<'c> Builder<'c, '_> {
     /// Indexes the given parents, and every other resource that shares an identity with one.
     fn index_identities(&self, parents: &[Id]) -> Option<Index> {
         let (resources, words) = (&self.estate.resources, &self.catalog.inference);
-        let is_real = |id: &Id| resources[*id].managed && resources[*id].exists();
+        let is_real = |id: &Id| is_inferable(&resources[*id]) && resources[*id].exists();
         let given: Vec<Id> = parents.iter().copied().filter(is_real).collect();
         given.first()?;
         let referenced = self.referenced.get_or_init(|| referenced_attributes(self.estate));

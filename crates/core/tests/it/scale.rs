@@ -66,3 +66,12 @@ fn twins_that_differ_only_in_their_key_are_told_apart() {
     let all: Vec<Sketch> = (0..SIZE).flat_map(family).collect();
     assert_eq!(lines(&judge(&all)), ["likely orphaned: acme_queue.q[200] -> acme_queue_policy.p[200]"]);
 }
+
+#[test]
+fn a_resource_too_wide_to_weigh_is_not_judged() {
+    let wide = (0..1001).map(|n| (format!("a{n}_queue"), json!("jobs"))).collect::<serde_json::Map<_, _>>();
+    let policy = resource("acme_queue_policy.p", wide.into()).refers("a0_queue", "acme_queue.q.name");
+    let report = judge(&[resource("acme_queue.q", json!({ "name": "jobs" })).replaced(), policy]);
+    assert!(report.findings.is_empty());
+    assert_eq!(report.not_judged[0].dependants, ["acme_queue_policy.p"]);
+}
