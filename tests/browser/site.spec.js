@@ -1,7 +1,17 @@
 import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
-import { DIST, ENDPOINT, PLAN, expectDrawn, expectUnreachable, openFile, storedReport, test } from "./hosting.js";
+import {
+  DIST,
+  ENDPOINT,
+  PLAN,
+  drawn,
+  expectDrawn,
+  expectUnreachable,
+  openFile,
+  storedReport,
+  test,
+} from "./hosting.js";
 
 const PATH = "tools/orphan map/";
 
@@ -65,6 +75,14 @@ test("?src= opens a plan or a report from the same origin, and keeps neither", a
     return (await Promise.all(stores.map((store) => store.keys()))).flat().map(({ url }) => url.split("/").pop());
   });
   expect(kept.sort()).toEqual(["index.html", "orphan-map.js"]);
+});
+
+test("the frozen report opens", async ({ page, host }) => {
+  host.copy("tests/frozen/report-1.json", `${PATH}report.json`);
+  await page.goto(`${host.url}${PATH}?src=report.json`);
+  await expect(page.locator("orphan-map")).toHaveAttribute("data-state", "ready");
+  await expect(drawn(page, ENDPOINT)).not.toHaveCount(0);
+  await expect(page.getByRole("alert")).toHaveCount(0);
 });
 
 test("?src= says why it opens nothing, and the page stays usable", async ({ page, host, elsewhere }) => {

@@ -59,6 +59,11 @@ test("the schema admits keys from a later release, and refuses a broken report",
   assert.ok(!published({ ...report, format_version: "2" }));
 });
 
+test("the frozen report stays valid", () => {
+  published(readJson("tests/frozen/report-1.json"));
+  assert.equal(published.errors, null);
+});
+
 test("the npm package's types are those of the schema", async () => {
   assert.equal(readFileSync(REPORT_TYPES, "utf8"), await reportTypes(), "run: node scripts/lib/report-types.js");
 });

@@ -2,9 +2,37 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, ORPHANS, acme_plan, column, fixture, pipe, report, run};
+use crate::support::{FORMATS, Folder, ORPHANS, acme_plan, column, fixture, pipe, report, run};
 
 const RULES: &str = "frozen/rules-1.toml";
+const REPORT: &str = "frozen/report-1.json";
+
+/// Everything in `stored` is still in `opened`, which may have more keys.
+fn assert_kept(stored: &Value, opened: &Value, path: &str) {
+    match (stored, opened) {
+        (Value::Object(members), _) => {
+            members.iter().for_each(|(key, member)| assert_kept(member, &opened[key], &format!("{path}.{key}")));
+        }
+        (Value::Array(items), Value::Array(kept)) if items.len() == kept.len() => {
+            items.iter().zip(kept).for_each(|(item, kept)| assert_kept(item, kept, &format!("{path}[]")));
+        }
+        _ => assert_eq!(stored, opened, "{path}"),
+    }
+}
+
+#[test]
+fn the_frozen_report_opens_whole() {
+    assert_kept(&serde_json::from_slice(&fixture(REPORT)).unwrap(), &report(&[REPORT]), "report");
+}
+
+#[test]
+fn the_frozen_report_is_written_in_every_format_and_still_fails() {
+    for format in FORMATS {
+        let outcome = run(&["check", REPORT, "--format", format]);
+        assert_eq!((outcome.status, outcome.error.as_str()), (1, ""), "{format}");
+        outcome.assert_prints(&["amsterdam"]);
+    }
+}
 
 #[test]
 fn the_frozen_rules_file_keeps_its_meaning() {
