@@ -18,7 +18,19 @@ pub struct Loaded<'a> {
 
 type Read<'a> = (&'a File, Workspace<'a>, Vec<Resource<'a>>);
 
+/// The allocator grows wasm memory 64 KiB at a time, and V8 answers such steps with full garbage collections.
+/// Memory that is freed stays with the allocator, so this makes it one step.
+fn grow_memory_once(bytes: usize) {
+    let mut room = Vec::<u8>::new();
+    _ = room.try_reserve_exact(bytes);
+    drop(std::hint::black_box(room));
+}
+
 pub fn load(inputs: &Inputs) -> Loaded<'_> {
+    if cfg!(target_family = "wasm") {
+        // What is made of a plan takes about as much as its text.
+        grow_memory_once(inputs.plans.iter().map(|file| file.text.len()).sum());
+    }
     let mut loaded = Loaded { errors: inputs.errors.clone(), ..Loaded::default() };
     let mut all = Vec::new();
     for file in &inputs.plans {
