@@ -29,6 +29,7 @@ function startClock() {
   addEventListener("input", () => (clock.chosenAt ||= performance.now()), true);
   addEventListener("loaded", () => (clock.readyAt = performance.now()), true);
   const paint = CanvasRenderingContext2D.prototype.fillText;
+  /** @param {Parameters<typeof paint>} parameters */
   CanvasRenderingContext2D.prototype.fillText = function (...parameters) {
     clock.lastLabelAt = performance.now();
     return paint.apply(this, parameters);

@@ -1,7 +1,7 @@
 import { basename, dirname } from "node:path";
 import { expect } from "@playwright/test";
 import { ORPHANMAP, PLAN, run } from "./hosting.js";
-import { button, details, exported, open, sample, test } from "./viewer.js";
+import { button, details, exported, open, sample, section, test } from "./viewer.js";
 
 const SECRET = /S3CRET-(?!instance-key)|UzNDUkVU/;
 const markup = (page) => page.locator("orphan-map").evaluate((map) => map.shadowRoot.innerHTML + location.href);
@@ -28,7 +28,7 @@ test("no secret is anywhere in the page or in an export", async ({ page }) => {
   await open(page, sample("secrets.json"));
   const { resources } = JSON.parse(String(await exported(page, "JSON")));
   expect(resources.length).toBeGreaterThan(5);
-  await button(page, "Show unchanged attributes").or(page.locator(".list .row")).first().click();
+  await section(page, "Updated").locator(".row").first().click();
   await button(page, "Show unchanged attributes").click();
   for (const { address } of resources) {
     await page.evaluate(

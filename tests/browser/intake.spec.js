@@ -60,8 +60,7 @@ for (const [example, sentence] of [
 
 test("a plan without findings says what was checked", async ({ page }) => {
   await open(page, recorded("aws-parents-updated-in-place-safe"));
-  await expect(verdict(page)).toContainText("No hidden damage found");
-  await expect(details(page)).toContainText(/What was checked.*updates for strips/);
+  await expect(verdict(page)).toContainText(/No hidden damage found.*Checked \d+ updates for strips/);
 });
 
 test("gzip and UTF-16 open like a clean plan", async ({ page }) => {

@@ -13,12 +13,14 @@ use crate::state::{Shared, State};
 
 pub enum Load {
     Gathering(u32),
-    /// The lens is the one that the first picture is asked for with.
-    Working {
-        engine: Engine,
-        files: Vec<Upload>,
-        lens: Lens,
-    },
+    Working(Box<Work>),
+}
+
+pub struct Work {
+    engine: Engine,
+    files: Vec<Upload>,
+    /// What the first picture is asked for with.
+    lens: Lens,
 }
 
 #[derive(Serialize)]
@@ -92,7 +94,8 @@ impl App {
         };
         let lens = Lens { width: self.host().graph_width(), ..lens };
         engine.ask(Request::Load(files.clone(), lens.clone()));
-        (self.load, self.state.progress) = (Some(Load::Working { engine, files, lens }), step("Reading"));
+        (self.load, self.state.progress) =
+            (Some(Load::Working(Box::new(Work { engine, files, lens }))), step("Reading"));
     }
 
     fn keep(&mut self, files: Vec<Upload>) {
@@ -102,7 +105,7 @@ impl App {
     }
 
     pub fn is_loading_in(&self, number: u32) -> bool {
-        matches!(&self.load, Some(Load::Working { engine, .. }) if engine.number == number)
+        matches!(&self.load, Some(Load::Working(work)) if work.engine.number == number)
     }
 
     pub fn load_replied(&mut self, reply: Reply) {
@@ -115,7 +118,8 @@ impl App {
     }
 
     fn loaded(&mut self, picture: Picture, errors: Vec<String>) {
-        let Some(Load::Working { engine, files, lens }) = self.load.take() else { return };
+        let Some(Load::Working(work)) = self.load.take() else { return };
+        let Work { engine, files, lens } = *work;
         // While the first plan loads, the attributes or the URL may have moved on.
         let asked =
             self.state.picture.is_none().then(|| Lens { width: self.host().graph_width(), ..self.state.lens.clone() });

@@ -1,7 +1,7 @@
 //! A report as seen through a lens: what is selected, what matches, and who is related to whom.
 
 use foldhash::{HashMap, HashSet};
-use orphanmap_core::report::Finding;
+use orphanmap_core::report::{Finding, NoteKind};
 use orphanmap_core::{Effect, Id, Report};
 
 use crate::{Act, Lens, Tone, View};
@@ -85,10 +85,15 @@ impl<'r> Atlas<'r> {
         self.family = &reach(&self.downward, selected) | &reach(&self.upward, selected);
     }
 
-    /// The selection, or else the worst finding, so that the reader sees its details without a click.
+    /// The selection, or else what the reader would most want the details of.
     pub fn subject(&self) -> Option<Id> {
-        let worst = self.report.groups.first().filter(|group| group.is_claim()).map(|group| group.resource);
-        self.selected.or(worst).or(self.report.what_if.first().copied())
+        let report = self.report;
+        let worst = report.groups.first().filter(|group| group.is_claim()).map(|group| group.resource);
+        let relapse =
+            report.notes.first().filter(|note| note.kind == NoteKind::Alternates).and_then(|note| note.resource);
+        let unjudged = report.not_judged.first().map(|entry| entry.resource);
+        let replaced = report.replacements.first().map(|entry| entry.resource);
+        self.selected.or(worst).or(report.what_if.first().copied()).or(relapse).or(unjudged).or(replaced)
     }
 
     pub(crate) fn narrowest_view(&self, id: Id) -> View {

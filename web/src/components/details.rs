@@ -34,8 +34,7 @@ fn overview(tools: &Tools, picture: &Picture) -> Html {
     };
     html! {
         <>
-            <h3>{ "What was checked" }</h3>
-            { paragraph(&picture.summary.verdict.checked) }
+            <h3>{ "At a glance" }</h3>
             <div class="counts">{ for picture.summary.changes.iter().map(count) }</div>
             { aside("Select a resource for its diff and what it holds, or to ask what replacing it would do.") }
         </>

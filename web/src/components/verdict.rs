@@ -16,6 +16,8 @@ pub fn verdict(tools: &Tools, picture: &Picture, filter: &Filter) -> Html {
     let level = match verdict.level {
         Level::Damage => "damage",
         Level::Incomplete => "incomplete",
+        // Green would reassure, beside a database that the plan openly destroys.
+        Level::NoneFound if !verdict.losses.is_empty() => "losing",
         Level::NoneFound => "none-found",
     };
     let chip = |kind: Kind| {
@@ -36,6 +38,9 @@ pub fn verdict(tools: &Tools, picture: &Picture, filter: &Filter) -> Html {
                 <h2>{ sentence(&verdict.announced) }{ " " }<span class={level}>{ sentence(&verdict.hidden) }</span></h2>
                 if !(verdict.losses.is_empty() && verdict.caveats.is_empty()) {
                     <p>{ for verdict.losses.iter().map(remark("loss")) }{ for verdict.caveats.iter().map(remark("muted")) }</p>
+                }
+                if verdict.level != Level::Damage {
+                    <p class="muted">{ &verdict.checked }</p>
                 }
             </div>
             <div class="chips">

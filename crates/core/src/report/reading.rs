@@ -8,7 +8,7 @@ use crate::fix::Fix;
 use crate::plan::Id;
 use crate::text::{printable, short_list};
 
-const MOST_EVIDENCE: usize = 4;
+const MOST_EVIDENCE: usize = 3;
 const MOST_PLACES: usize = 8;
 
 impl Report {
@@ -76,13 +76,15 @@ impl Report {
         let mut seen = foldhash::HashSet::default();
         let samples: Vec<&Finding> =
             near.into_iter().chain(far).filter(|finding| seen.insert(type_of(finding))).take(MOST_EVIDENCE).collect();
-        let evidence = match samples.as_slice() {
-            [only] => only.evidence.clone(),
-            _ => samples
-                .iter()
-                .map(|finding| format!("`{}`: {}", type_of(finding), finding.evidence.join(" ")))
-                .collect(),
-        };
+        let mut evidence = Vec::new();
+        for finding in &samples {
+            let new: Vec<&str> = finding.evidence.iter().map(String::as_str).filter(|text| seen.insert(text)).collect();
+            if samples.len() == 1 {
+                evidence.extend(new.into_iter().map(str::to_owned));
+            } else if !new.is_empty() {
+                evidence.push(format!("`{}`: {}", type_of(finding), new.join(" ")));
+            }
+        }
         (evidence, samples.iter().filter_map(|finding| finding.cited_page()).filter(|page| seen.insert(page)).collect())
     }
 }

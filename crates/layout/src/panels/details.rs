@@ -16,7 +16,7 @@ const MOST_HARMS: usize = 4;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Details {
     pub resource: Id,
-    /// The reader chose it; otherwise it is the worst finding.
+    /// The reader chose it; otherwise it is shown unasked.
     pub is_selected: bool,
     pub key: String,
     pub address: String,
