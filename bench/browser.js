@@ -5,6 +5,8 @@ import { chromiumOptions } from "../scripts/lib/chromium.js";
 /** @typedef {import("@playwright/test").Page} Page */
 /** @typedef {{ tasks: number[], chosenAt: number, readyAt: number, lastLabelAt: number }} Clock */
 
+/** A person takes at least this long to pick a file. */
+const CHOOSING_MS = 2000;
 const PATIENCE_MS = 120_000;
 
 /** @type {<T>(measure: (page: Page) => Promise<T>) => Promise<T>} */
@@ -48,21 +50,29 @@ async function waitForClock(page, isDone) {
 }
 
 /**
- * From file chosen to graph painted, then what a reader does next. The longest task is 0 if none reaches 50 ms.
+ * From file chosen to graph painted.
  * @param {Page} page @param {string} site @param {string} plan
+ * @param {number} pauseMs Between the page being usable and the file being chosen.
  */
-export async function measureViewer(page, site, plan) {
+export async function measureLoad(page, site, plan, pauseMs) {
   await page.goto(site);
   await page.locator("orphan-map[data-state=empty]").waitFor();
-  // Choosing a file takes a person longer than this.
-  await page.waitForTimeout(1000);
-  await page.evaluate("clock.tasks.length = 0");
+  await page.waitForTimeout(pauseMs);
   await page.locator("input[type=file]").first().setInputFiles(plan);
   await waitForClock(page, (clock) => clock.readyAt > 0);
   const { chosenAt, readyAt } = await readClock(page);
+  return readyAt - chosenAt;
+}
+
+/**
+ * A load, then what a reader does next. The longest task is 0 if none reaches 50 ms.
+ * @param {Page} page @param {string} site @param {string} plan
+ */
+export async function measureViewer(page, site, plan) {
+  const paintedMs = await measureLoad(page, site, plan, CHOOSING_MS);
   await explore(page);
   return {
-    paintedMs: readyAt - chosenAt,
+    paintedMs,
     longestTaskMs: Math.max(0, ...(await readClock(page)).tasks),
     memoryBytes: Number(await page.workers()[0].evaluate("self.memory.buffer.byteLength")),
   };

@@ -5,7 +5,7 @@ import { cpus } from "node:os";
 import { join, resolve } from "node:path";
 import { gzipSync } from "node:zlib";
 import { serveFolder } from "../scripts/lib/static-server.js";
-import { exportReport, inBrowser, measureParse, measurePeer, measureViewer } from "./browser.js";
+import { exportReport, inBrowser, measureLoad, measureParse, measurePeer, measureViewer } from "./browser.js";
 
 const FOLDER = resolve("target/bench");
 const CLI = resolve("target/release/orphanmap");
@@ -54,6 +54,7 @@ async function measure(size, site, files) {
   const peerPage = `${files}peer-${size}/terraform-visual-report/index.html`;
   const oneRun = async () => ({
     ...(await inBrowser((page) => measureViewer(page, site, plan))),
+    coldMs: await inBrowser((page) => measureLoad(page, site, plan, 0)),
     parseMs: await inBrowser((page) => measureParse(page, `${files}${size}.json`)),
     peerMs: await inBrowser((page) => measurePeer(page, peerPage)),
     textMs: check(plan, "text").ms,
@@ -71,6 +72,7 @@ async function measure(size, site, files) {
     "File to painted graph": ms(median("paintedMs")),
     "`JSON.parse`": ms(median("parseMs")),
     "Ratio to `JSON.parse`": times(median("paintedMs") / median("parseMs")),
+    "The same, if chosen the instant the page is up": times(median("coldMs") / median("parseMs")),
     "Terraform Visual": ms(median("peerMs")),
     "Times faster than it": times(median("peerMs") / median("paintedMs")),
     "Peak wasm memory, to the file": times(median("memoryBytes") / statSync(plan).size),

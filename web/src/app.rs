@@ -37,6 +37,7 @@ pub struct App {
     /// The last load failed as a whole.
     pub has_failed: bool,
     pub paint: Paint,
+    pub rehearsals: u32,
     /// Pictures that answer earlier requests are dropped.
     latest_request: u32,
     reframes: bool,
@@ -81,6 +82,7 @@ impl Component for App {
             files: Vec::new(),
             has_failed: false,
             paint: Paint::Done,
+            rehearsals: 0,
             latest_request: 0,
             reframes: false,
             exports: Vec::new(),
@@ -256,6 +258,7 @@ impl App {
     fn replied(&mut self, Envelope { id, body }: Envelope<Reply>) {
         match body {
             Reply::Shown(picture) if id == self.latest_request => self.shown(*picture),
+            Reply::Rehearsed => self.rehearse(),
             Reply::Refused(reasons) => self.complain(reasons),
             Reply::Rules(known) => {
                 self.state.rules.iter_mut().zip([known]).for_each(|(open, known)| open.1 = Some(Shared(known.into())))

@@ -7,9 +7,12 @@ use serde::Serialize;
 
 use crate::app::{App, Paint};
 use crate::engine::{self, Engine, NOT_STARTED};
+use crate::examples;
 use crate::intake::{self, Gathering};
 use crate::message::Message;
 use crate::state::{Shared, State};
+
+const REHEARSALS: u32 = 3;
 
 pub enum Load {
     Gathering(u32),
@@ -46,7 +49,17 @@ impl App {
         }
         let from_query = host.is_standalone().then(intake::from_query).flatten();
         if let Some(gathering) = from_query.or_else(|| host.attribute("src").map(intake::from_url)) {
-            self.gather(gathering);
+            return self.gather(gathering);
+        }
+        self.rehearse();
+    }
+
+    /// Uses the moments in which the reader looks for a file. It goes a round at a time, so a file waits for one at most.
+    pub fn rehearse(&mut self) {
+        let is_idle = self.host().is_standalone() && self.state.picture.is_none() && self.rehearsals < REHEARSALS;
+        if let Some(engine) = self.engine.as_ref().filter(|_| is_idle) {
+            self.rehearsals += 1;
+            engine.ask(Request::Rehearse(examples::rehearsal()));
         }
     }
 

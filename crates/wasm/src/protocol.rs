@@ -35,6 +35,8 @@ pub enum Request {
     Export(Lens, Format),
     /// What is known about the type of this name, and which names are like it.
     Rules(String),
+    /// Plans to analyse and forget. Browsers optimise wasm only once it has run, so the real plan is then quicker.
+    Rehearse(Vec<Upload>),
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -65,6 +67,7 @@ pub enum Reply {
     Shown(Box<Picture>),
     Exported(#[serde(with = "serde_wasm_bindgen::preserve")] Blob),
     Rules(KnownRules),
+    Rehearsed,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]

@@ -1,7 +1,7 @@
 //! The worker's side of the protocol.
 
 use js_sys::{Array, Uint8Array};
-use orphanmap_core::{Catalog, InputError, Inputs, Origin, Problem};
+use orphanmap_core::{Analysis, Catalog, InputError, Inputs, Origin, Problem};
 use orphanmap_layout::Lens;
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, DedicatedWorkerGlobalScope, FileReaderSync};
@@ -67,6 +67,10 @@ impl Responder {
                 let blob = text.and_then(|text| Blob::new_with_str_sequence(&Array::of1(&text.into())).ok());
                 blob.map(Reply::Exported).ok_or_else(|| vec!["The export could not be written.".to_owned()])
             }
+            Request::Rehearse(uploads) => {
+                std::hint::black_box(Analysis::new(&read_all(&uploads, &mut |_| {})).is_ok());
+                Ok(Reply::Rehearsed)
+            }
             Request::Rules(type_name) => {
                 let none = Inputs::default();
                 let inputs = self.session.as_ref().map_or(&none, |session| session.inputs);
@@ -86,13 +90,7 @@ impl Responder {
                 self.progress("Reading", Some(percent));
             }
         };
-        let mut inputs = Inputs::default();
-        for Upload { name, is_in_folder, content } in uploads {
-            match read(content, inputs.room(), &mut advance) {
-                Ok(bytes) => inputs.add(name, bytes, if *is_in_folder { Origin::InFolder } else { Origin::Named }),
-                Err(problem) => inputs.refuse(name, problem),
-            }
-        }
+        let inputs = read_all(uploads, &mut advance);
         self.progress("Looking for damage", None);
         self.catalog = None;
         let session = self.session.insert(Session::new(inputs).map_err(|errors| messages(&errors))?);
@@ -100,8 +98,19 @@ impl Responder {
     }
 }
 
+fn read_all(uploads: &[Upload], advance: &mut dyn FnMut(usize)) -> Inputs {
+    let mut inputs = Inputs::default();
+    for Upload { name, is_in_folder, content } in uploads {
+        match read(content, inputs.room(), advance) {
+            Ok(bytes) => inputs.add(name, bytes, if *is_in_folder { Origin::InFolder } else { Origin::Named }),
+            Err(problem) => inputs.refuse(name, problem),
+        }
+    }
+    inputs
+}
+
 /// Allocates once: a growing buffer would leave its old copies in wasm memory, which never shrinks.
-fn read(blob: &Blob, room: usize, advance: &mut impl FnMut(usize)) -> Result<Vec<u8>, Problem> {
+fn read(blob: &Blob, room: usize, advance: &mut dyn FnMut(usize)) -> Result<Vec<u8>, Problem> {
     if blob.size() > room as f64 {
         return Err(Problem::TooLarge);
     }

@@ -43,7 +43,7 @@ pub fn welcome(tools: &Tools, companions: &[String]) -> Html {
             <Snippet tools={tools.clone()} text={COMMANDS} name="the commands" />
             <h3>{ "2. Open it here" }</h3>
             <div class="drop-zone">
-                <p>{ "Drop plans or a folder anywhere on this page" }</p>
+                <p>{ "Drop plans or a folder here" }</p>
                 <div class="ways">
                     <button class="primary" onclick={picker(tools, "open")}>{ "Choose files" }</button>
                     <button onclick={picker(tools, "folder")}>{ "Choose a folder" }</button>
