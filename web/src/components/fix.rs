@@ -47,7 +47,7 @@ pub fn Snippet(SnippetProps { tools, text, name }: &SnippetProps) -> Html {
     html! {
         <div class="snippet">
             <CopyButton tools={tools.clone()} text={text.clone()} name={*name} />
-            <pre class="code" tabindex="0">{ lines[..lines.len().min(MOST_LINES)].join("\n") }</pre>
+            <pre class="code">{ lines[..lines.len().min(MOST_LINES)].join("\n") }</pre>
             if lines.len() > MOST_LINES {
                 <p class="muted">{ format!("… and {}, which Copy includes", count(lines.len() - MOST_LINES, "more line")) }</p>
             }
