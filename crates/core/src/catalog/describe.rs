@@ -29,6 +29,9 @@ pub struct TypeSummary {
 
 fn behaviour(rule: &Rule) -> String {
     let mut clauses = Vec::new();
+    if rule.by_name {
+        return "the reference is harmless while some parent has that name".to_owned();
+    }
     if rule.effect == Effect::None {
         clauses.push("the reference is harmless".to_owned());
     } else {

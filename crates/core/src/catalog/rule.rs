@@ -150,6 +150,12 @@ pub struct Rule {
     pub replaces: Option<bool>,
     #[serde(default)]
     pub resets: bool,
+    /// For `none`: harmless only while some parent has the name.
+    #[serde(default)]
+    pub by_name: bool,
+    /// The provider fills in the link, and no other resource stands for it.
+    #[serde(default)]
+    pub computed: bool,
     #[serde(default)]
     pub confidence: Confidence,
     #[serde(default)]
@@ -203,6 +209,8 @@ impl Rule {
             Some("expected a `link`, such as { bucket = \"{name}\" }; only effect = \"none\" may leave it out")
         } else if !self.link.is_empty() && !reads_parent {
             Some("expected a placeholder such as \"{name}\" in the `link`; without braces it is a constant")
+        } else if self.by_name && self.effect != Effect::None {
+            Some("`by_name` limits a harmless pair; expected effect = \"none\"")
         } else if !self.parent.extensions.is_empty() {
             Some("`{parent}` belongs in `child`; expected a type or a glob in `parent`")
         } else if self.inline.as_ref().is_some_and(|inline| inline.paths().is_empty()) {

@@ -207,6 +207,15 @@ impl TryFrom<String> for Template {
 impl Template {
     /// One text for each combination of the placeholders' values.
     pub fn fill<'v>(&self, object: &'v Value) -> Texts<'v> {
+        let mut texts = self.combine(object);
+        // `/**` brings its own slash.
+        for text in texts.iter_mut().filter(|text| self.nests && text.ends_with('/')) {
+            text.to_mut().pop();
+        }
+        texts
+    }
+
+    fn combine<'v>(&self, object: &'v Value) -> Texts<'v> {
         if let [Part::Value(only)] = self.parts.as_slice() {
             return only.select(object);
         }

@@ -32,6 +32,8 @@ struct Prospect {
     rules: Vec<usize>,
     /// One of them reads this attribute, and so has had its say.
     is_ruled: bool,
+    /// The rule that calls the pair harmless only while some parent has the name.
+    by_name: Option<usize>,
 }
 
 /// One run of inference.
@@ -139,7 +141,12 @@ impl<'c> Builder<'c, '_> {
             let is_ruled = (parent.name() == child.name() && !may_hold_peer)
                 || about.clone().any(|(_, rule)| is_harmless(rule) || reads(rule));
             let may_stretch = rules.iter().any(|&rule| !catalog.rules[rule].fallback || reads(&catalog.rules[rule]));
-            (may_stretch || (wording.may_link() && !is_ruled)).then(|| Rc::new(Prospect { wording, rules, is_ruled }))
+            // The user's own word on the pair is final.
+            let by_name = (about.clone().filter(|(_, rule)| is_harmless(rule)))
+                .find(|(at, rule)| rule.by_name || *at < catalog.own_rules)
+                .and_then(|(at, rule)| rule.by_name.then_some(at));
+            (may_stretch || by_name.is_some() || (wording.may_link() && !is_ruled))
+                .then(|| Rc::new(Prospect { wording, rules, is_ruled, by_name }))
         };
         search.prospects.entry(key).or_insert_with(work_out).clone()
     }
@@ -203,7 +210,8 @@ impl<'c> Builder<'c, '_> {
         let resources = &self.estate.resources;
         let stretches =
             |rule: &usize| self.stretches(&self.catalog.rules[*rule], &resources[parent], &resources[child], &signs);
-        let rules: Vec<usize> = prospect.rules.iter().copied().filter(stretches).collect();
+        let by_name = prospect.by_name.filter(|_| self.retired.contains(&parent) && signs.names_parent());
+        let rules: Vec<usize> = prospect.rules.iter().copied().filter(stretches).chain(by_name).collect();
         let stands_alone =
             || !prospect.is_ruled && signs.is_link() && !self.is_ancestor_by_rule(parent, child, MAX_ANCESTRY);
         (!rules.is_empty() || stands_alone()).then_some((Inferred { has_rule: !rules.is_empty(), ..signs }, rules))

@@ -7,6 +7,7 @@ mod mentions;
 pub mod naming;
 mod observe;
 mod place;
+mod retired;
 mod signs;
 mod stretch;
 mod twins;
@@ -15,7 +16,7 @@ mod wording;
 
 use std::cell::OnceCell;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use petgraph::Direction;
 use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
 use petgraph::visit::EdgeRef;
@@ -86,6 +87,7 @@ pub struct Graph {
     pairs: HashMap<(u32, u32), EdgeIndex>,
     places: Places,
     referenced: OnceCell<Referenced>,
+    retired: HashSet<Id>,
 }
 
 impl Graph {
@@ -100,6 +102,7 @@ impl Graph {
             pairs: HashMap::default(),
             places: Places::new(estate, catalog),
             referenced: OnceCell::new(),
+            retired: retired::retired(estate, &catalog.inference, types),
         };
         graph.builder(estate, catalog, types).link_by_rules();
         for link in graph.links.edge_weights_mut() {
@@ -126,6 +129,7 @@ impl Graph {
             types,
             places: &self.places,
             referenced: &self.referenced,
+            retired: &self.retired,
             links: &mut self.links,
             pairs: &mut self.pairs,
         }
@@ -157,6 +161,11 @@ impl Graph {
         self.places.of(a).agrees_with(self.places.of(b), ScopeSet::MAX)
     }
 
+    /// Whether the plan deletes or renames it, and gives its name to nothing else of its type.
+    pub fn is_retired(&self, id: Id) -> bool {
+        self.retired.contains(&id)
+    }
+
     pub fn size(&self) -> usize {
         self.links.node_count() + self.links.edge_count()
     }
@@ -172,6 +181,7 @@ struct Builder<'c, 'a> {
     types: &'c Types,
     places: &'c Places,
     referenced: &'c OnceCell<Referenced>,
+    retired: &'c HashSet<Id>,
     links: &'c mut DiGraph<(), Link>,
     pairs: &'c mut HashMap<(u32, u32), EdgeIndex>,
 }

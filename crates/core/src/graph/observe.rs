@@ -68,7 +68,8 @@ impl Builder<'_, '_> {
             plain_identity: identities.iter().any(|name| !words.names_own_type(name, &parent.type_name)),
             partial,
             listed: leaf.listed,
-            in_id: is_in_id(child, value),
+            in_id: is_in_id(child, leaf.path[0], value),
+            edited: leaf.is_edited && tie != Tie::Literal,
             beneath: is_beneath(child, parent),
             secondary: wording.qualified && self.names_another(child, &parent.type_name, leaf),
             guard: words.force_flags.iter().find(|flag| *parent.before.get(flag) == Value::Bool(false)).cloned(),
@@ -156,15 +157,15 @@ impl Builder<'_, '_> {
 }
 
 /// Whether the resource's id has the value in it, and not just as the resource's own name at its end.
-fn is_in_id(resource: &Resource, value: &str) -> bool {
+fn is_in_id(resource: &Resource, attribute: &str, value: &str) -> bool {
     let id = resource.object().get("id").as_str().unwrap_or_default();
-    let holders = resource.object().entries().iter().filter(|(name, held)| {
-        name != "id" && {
+    let is_own_name = resource.object().entries().iter().any(|(name, held)| {
+        name != "id" && name != attribute && {
             held.as_str() == Some(value)
                 || held.items().iter().take(MAX_LISTED).any(|item| item.as_str() == Some(value))
         }
     });
-    has_segment(if holders.count() > 1 { id.strip_suffix(value).unwrap_or(id) } else { id }, value)
+    has_segment(if is_own_name { id.strip_suffix(value).unwrap_or(id) } else { id }, value)
 }
 
 fn is_beneath(child: &Resource, parent: &Resource) -> bool {

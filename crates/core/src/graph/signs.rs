@@ -38,6 +38,8 @@ pub struct Inferred {
     pub in_id: bool,
     /// The child's own id starts with the parent's.
     pub beneath: bool,
+    /// The child depends on the parent, and the plan edits the attribute that has the value.
+    pub edited: bool,
     /// Another of the child's attributes names its own parent of this type.
     pub secondary: bool,
     /// The parent's flag, now off, that would let its delete take its contents along.
@@ -52,6 +54,12 @@ impl Inferred {
         self.tie != Tie::Literal || self.unique
     }
 
+    /// Whether the value means the parent, given that a rule relates the two types.
+    pub(super) fn names_parent(&self) -> bool {
+        let is_named = self.wording.naming >= Naming::Loose && !self.wording.own_name && !self.secondary;
+        self.unique || self.tie == Tie::Direct || (is_named && !self.partial)
+    }
+
     /// The child looks like a part of the parent, not like a user of it.
     fn is_part(&self) -> bool {
         (self.wording.extends || self.wording.owner || self.beneath) && !self.secondary
@@ -59,9 +67,11 @@ impl Inferred {
 
     /// The flag that keeps the parent from being deleted with this child in it.
     pub fn guarding_flag(&self) -> Option<&str> {
-        let Wording { extends, attachment, setting, .. } = self.wording;
+        let Wording { extends, attachment, setting, temper, .. } = self.wording;
         let is_inside = self.is_part() || self.in_id || (self.wording.fitting && !self.secondary);
-        self.guard.as_deref().filter(|_| is_inside && !(extends || attachment || setting || self.listed))
+        // Where the rules say that children go with the parent, its flag is about something else.
+        let flag = self.guard.as_deref().filter(|_| temper != Temper::Cascades);
+        flag.filter(|_| is_inside && !(extends || attachment || setting || self.listed))
     }
 
     pub fn effect(&self) -> Effect {
@@ -92,6 +102,8 @@ impl Inferred {
                 (extends && (attachment || self.unique)).then_some(Confidence::Likely)
             }
             Naming::Exact => Some(Confidence::Likely),
+            // Letting go of a value just as its owner is deleted shows what the value meant.
+            _ if self.edited && !self.partial && self.wording.holds() => Some(Confidence::Likely),
             Naming::Loose => surely_if(!self.partial || is_joined),
             // Many things share a name with something that they depend on in the end.
             Naming::Pointer if self.tie == Tie::Indirect && !self.unique => surely_if(extends || attachment),
@@ -108,9 +120,12 @@ impl Inferred {
 
     /// How sure it is that the parent's delete has the guessed effect. `None` where it most likely has none.
     fn effect_strength(&self) -> Option<Confidence> {
-        let Wording { temper, fitting, standalone, same_provider, .. } = self.wording;
+        let Wording { temper, fitting, standalone, same_provider, kinship, .. } = self.wording;
+        let is_named_from_afar = self.unique && self.wording.naming == Naming::Exact && kinship == 0 && !self.beneath;
         match self.effect() {
             Effect::Deletes if temper == Temper::LookedUp && self.path.len() > 1 && !self.is_part() => None,
+            // Another service knows only the full name, such as an ARN, which the next parent has too.
+            Effect::Deletes if temper == Temper::LookedUp && is_named_from_afar => Some(Confidence::Possible),
             Effect::Deletes => Some(Confidence::Likely),
             // One cloud cannot know that another uses its resource.
             Effect::Blocks => same_provider.then_some(Confidence::Likely),

@@ -57,7 +57,10 @@ impl Context<'_, '_> {
                 rule: Some(found.rule),
                 remarks: reach_remark(found.reach),
             };
-            if edge.link.inferred.is_some() {
+            if rule.by_name && event == Event::Delete && self.graph.is_retired(edge.parent) {
+                decision.effect = Effect::Detaches;
+                decision.doubt(Remark::NameRetired);
+            } else if edge.link.inferred.is_some() {
                 decision.doubt(Remark::OtherForm);
             }
             assumed.iter().for_each(|assumption| decision.doubt(Remark::Assumption(assumption.clone())));
@@ -78,6 +81,9 @@ impl Context<'_, '_> {
         let mut assumed = Vec::new();
         let mut decisions = self.decisions(edge, Event::Delete, &mut assumed);
         let first = decisions.next()?;
+        if first.confidence == Confidence::Possible && self.graph.is_retired(edge.parent) {
+            return Some(decisions.find(|later| later.remarks.contains(&Remark::NameRetired)).unwrap_or(first));
+        }
         let swept_along = in_cascade && first.effect == Effect::Blocks;
         Some(decisions.take_while(|_| swept_along).find(|later| later.effect == Effect::Deletes).unwrap_or(first))
     }

@@ -104,7 +104,10 @@ struct Suspect<'s> {
 impl Suspect<'_> {
     /// Whether the word says what the child's type is about: `firewall` in `acme_server_firewall_link`.
     fn is_subject(&self, word: &str) -> bool {
-        let has_word = |resource: &Resource| type_words(&resource.type_name).any(|own| same_word(own, word));
+        let has_word = |resource: &Resource| {
+            let own = || type_words(&resource.type_name);
+            own().chain(self.words.spelt_out(own())).any(|own| same_word(own, word))
+        };
         ends_in(&self.child.type_name, word) || (has_word(self.child) && !has_word(self.parent))
     }
 

@@ -10,7 +10,7 @@ impl Context<'_, '_> {
     /// Whether the link is some other resource's doing, so that the harm is that resource's too.
     pub(super) fn is_mirrored(&self, edge: Edge, rule: &Rule) -> bool {
         // What lies inside the parent goes with it, however the provider came to know that.
-        if !matches!(rule.effect, Effect::Detaches | Effect::Blocks) || edge.link.inferred.is_some() {
+        if !matches!(rule.effect, Effect::Detaches | Effect::Blocks) || rule.computed || edge.link.inferred.is_some() {
             return false;
         }
         let (parent, child) = (&self.estate.resources[edge.parent], &self.estate.resources[edge.child]);

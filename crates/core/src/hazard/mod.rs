@@ -43,6 +43,8 @@ pub enum Remark {
     ReferenceHidden,
     /// The rule expects the link in another form.
     OtherForm,
+    /// The child looks the parent up by a name that the plan does not bring back.
+    NameRetired,
     /// Part of the parent's new value is not known yet.
     PartlyUnknown,
 }

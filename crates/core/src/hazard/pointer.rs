@@ -102,20 +102,30 @@ impl Context<'_, '_> {
 
     /// Terraform deletes the old parent before it updates the child, and a patch finds nothing left to move.
     fn is_deleted_before_it_moves(&self, edge: Edge, decision: &Decision) -> bool {
-        let Some(rule) = decision.rule.map(|rule| &self.catalog.rules[rule]) else { return false };
         let (parent, child) = (&self.estate.resources[edge.parent], &self.estate.resources[edge.child]);
         // An attachment moves by attaching anew, and so does an entry of a list.
-        let has_one_parent = || {
-            let mut paths = rule.naming_entries().map(|(selector, _)| &selector.path.0);
-            !self.catalog.inference.is_attachment(&child.type_name)
-                && paths.all(|path| child.before.get(&path[0]).scalar().is_some())
-        };
+        let is_patched_in_one_parent =
+            || match (decision.rule.map(|rule| &self.catalog.rules[rule]), &edge.link.inferred) {
+                (Some(rule), _) => {
+                    let mut paths = rule.naming_entries().map(|(selector, _)| &selector.path.0);
+                    rule.effect == Effect::Deletes
+                        && !rule.rewrites
+                        && paths.all(|path| child.before.get(&path[0]).scalar().is_some())
+                }
+                // A setting is usually written whole.
+                (None, Some(signs)) => {
+                    decision.effect == Effect::Deletes
+                        && signs.wording.extends
+                        && !signs.wording.setting
+                        && !signs.listed
+                }
+                (None, None) => false,
+            };
         matches!(parent.action, Action::Replace | Action::Delete)
             && parent.deposed.is_none()
             && parent.workspace == child.workspace
-            && rule.effect == Effect::Deletes
-            && !rule.rewrites
-            && has_one_parent()
+            && !self.catalog.inference.is_attachment(&child.type_name)
+            && is_patched_in_one_parent()
     }
 
     /// The decision with its remarks if the child suffers from it; `None` if its own update saves it.

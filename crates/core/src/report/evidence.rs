@@ -22,6 +22,7 @@ fn remark_text(remark: &Remark) -> String {
         Remark::ReleasedTooLate => "Its planned update lets go of the parent, but Terraform runs the delete first.",
         Remark::ReferenceHidden => "The plan does not show whether it refers to the parent's name or its id. By id, it would be replaced too.",
         Remark::OtherForm => "The rule expects this link in another form, and is taken to hold for this one too.",
+        Remark::NameRetired => "A new parent of the same name would do, but the plan creates none.",
         Remark::PartlyUnknown => "Part of the new value is not known yet, and might bring the entry back.",
     }
     .to_owned()
