@@ -3,7 +3,7 @@ import { chromium } from "@playwright/test";
 import { chromiumOptions } from "../scripts/lib/chromium.js";
 
 /** @typedef {import("@playwright/test").Page} Page */
-/** @typedef {{ tasks: number[], chosenAt: number, readyAt: number, lastLabelAt: number }} Clock */
+/** @typedef {{ since: number, tasks: number[], chosenAt: number, readyAt: number, lastLabelAt: number }} Clock */
 
 /** A person takes at least this long to pick a file. */
 const CHOOSING_MS = 2000;
@@ -24,9 +24,16 @@ export async function inBrowser(measure) {
 
 function startClock() {
   /** @type {Clock} */
-  const clock = { tasks: [], chosenAt: 0, readyAt: 0, lastLabelAt: 0 };
+  const clock = { since: Infinity, tasks: [], chosenAt: 0, readyAt: 0, lastLabelAt: 0 };
   Object.assign(window, { clock });
-  const tasks = new PerformanceObserver((list) => clock.tasks.push(...list.getEntries().map((task) => task.duration)));
+  const tasks = new PerformanceObserver((list) =>
+    clock.tasks.push(
+      ...list
+        .getEntries()
+        .filter((task) => task.startTime > clock.since)
+        .map((task) => task.duration),
+    ),
+  );
   tasks.observe({ type: "longtask" });
   addEventListener("input", () => (clock.chosenAt ||= performance.now()), true);
   addEventListener("loaded", () => (clock.readyAt = performance.now()), true);
@@ -56,7 +63,9 @@ async function waitForClock(page, isDone) {
  */
 export async function measureLoad(page, site, plan, pauseMs) {
   await page.goto(site);
-  await page.locator("orphan-map[data-state=empty]").waitFor();
+  // Playwright's own script takes a long task to load, which this gets over with.
+  await page.locator("orphan-map[data-state=empty]").evaluate(() => {});
+  await page.evaluate("clock.since = performance.now()");
   await page.waitForTimeout(pauseMs);
   await page.locator("input[type=file]").first().setInputFiles(plan);
   await waitForClock(page, (clock) => clock.readyAt > 0);

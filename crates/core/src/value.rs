@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use smallvec::SmallVec;
 
-use crate::json::Cursor;
+use crate::json::{Cursor, same_bytes};
 
 /// Up to this many keys, comparing lengths one by one beats a binary search.
 const FEW_KEYS: usize = 24;
@@ -48,7 +48,10 @@ impl<'a> Value<'a> {
     pub fn entry(&self, key: &str) -> Option<&Self> {
         let entries = self.entries();
         if entries.len() <= FEW_KEYS {
-            return entries.iter().find(|(name, _)| name == key).map(|(_, value)| value);
+            return entries
+                .iter()
+                .find(|(name, _)| same_bytes(name.as_bytes(), key.as_bytes()))
+                .map(|(_, value)| value);
         }
         entries.binary_search_by(|(name, _)| name.as_ref().cmp(key)).ok().map(|at| &entries[at].1)
     }

@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 use orphanmap_core::report::{Finding, NoteKind};
 use orphanmap_core::{Effect, Id, Report};
 
-use crate::{Act, Lens, Tone, View};
+use crate::{Act, Filter, Lens, Tone, View};
 
 /// A link or a finding, from one of its two ends.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -128,7 +128,7 @@ impl<'r> Atlas<'r> {
     }
 
     pub(crate) fn is_filtered(&self) -> bool {
-        self.lens.filter != Default::default()
+        self.lens.filter != Filter::default()
     }
 
     /// Whether the selection holds it or is held by it, at any distance.
@@ -151,6 +151,9 @@ fn parties(report: &Report, finding: &Finding) -> [Id; 3] {
 }
 
 fn matching(report: &Report, lens: &Lens) -> Vec<bool> {
+    if lens.filter == Filter::default() {
+        return vec![true; report.resources.len()];
+    }
     let of_kind = |kind| -> HashSet<Id> {
         report
             .findings

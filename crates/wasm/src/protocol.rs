@@ -5,7 +5,7 @@ use orphanmap_core::catalog::TypeSummary;
 use orphanmap_core::report::diff::Diff;
 use orphanmap_layout::panels::details::Details;
 use orphanmap_layout::panels::list::Section;
-use orphanmap_layout::panels::summary::Summary;
+use orphanmap_layout::panels::summary::{Choices, Summary};
 use orphanmap_layout::scene::Scene;
 use orphanmap_layout::{Act, Lens, View};
 use serde::de::DeserializeOwned;
@@ -46,6 +46,7 @@ pub enum Command {
     Suppose(Id, bool),
     StopSupposing,
     ToggleUnchangedAttributes,
+    ToggleFilters,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -80,6 +81,8 @@ pub struct Progress {
 #[derive(PartialEq, Serialize, Deserialize)]
 pub struct Picture {
     pub summary: Summary,
+    /// While the filters are open.
+    pub choices: Option<Choices>,
     pub view: View,
     pub scene: Scene,
     pub sections: Vec<Section>,

@@ -1,7 +1,7 @@
 //! One set of loaded files, and what the reader has done with it.
 
 use orphanmap_core::{Analysis, Catalog, Id, InputError, Inputs};
-use orphanmap_layout::panels::summary::{Summary, summary};
+use orphanmap_layout::panels::summary::{Choices, Summary, choices, summary};
 use orphanmap_layout::panels::{details, list};
 use orphanmap_layout::{Atlas, Folds, Lens, export, scene};
 
@@ -13,6 +13,7 @@ pub struct Session {
     pub inputs: &'static Inputs,
     analysis: Analysis<'static>,
     summary: Summary,
+    choices: Option<Choices>,
     folds: Folds,
     last_lens: Lens,
     shows_unchanged_attributes: bool,
@@ -24,7 +25,7 @@ impl Session {
         let inputs: &'static Inputs = Box::leak(Box::new(inputs));
         let analysis = Analysis::new(inputs)?;
         let (summary, folds, last_lens) = (summary(analysis.report()), Folds::default(), Lens::default());
-        Ok(Self { inputs, analysis, summary, folds, last_lens, shows_unchanged_attributes: false })
+        Ok(Self { inputs, analysis, summary, choices: None, folds, last_lens, shows_unchanged_attributes: false })
     }
 
     pub fn errors(&self) -> &[InputError] {
@@ -35,6 +36,7 @@ impl Session {
         match command {
             Command::Act(act) => self.folds.apply(&act),
             Command::ToggleUnchangedAttributes => self.shows_unchanged_attributes ^= true,
+            Command::ToggleFilters => self.choices = self.choices.is_none().then(|| choices(self.analysis.report())),
             Command::StopSupposing => self.suppose(&[])?,
             Command::Suppose(id, is_replaced) => {
                 let others = self.analysis.report().what_if.iter().copied().filter(|other| *other != id);
@@ -67,6 +69,7 @@ impl Session {
         }
         Box::new(Picture {
             summary: self.summary.clone(),
+            choices: self.choices.clone(),
             view: atlas.view,
             scene: scene::arrange(&atlas, &mut self.folds),
             sections: list::sections(&atlas, &mut self.folds),

@@ -3,7 +3,8 @@
 use orphanmap_core::Kind;
 use orphanmap_core::text::number;
 use orphanmap_layout::Filter;
-use orphanmap_wasm::protocol::Picture;
+use orphanmap_layout::panels::summary::{Choices, Summary};
+use orphanmap_wasm::protocol::{Command, Picture};
 use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
@@ -20,7 +21,6 @@ pub struct FiltersProps {
 
 #[component]
 pub fn Filters(FiltersProps { tools, picture, filter }: &FiltersProps) -> Html {
-    let is_open = use_state(|| false);
     let in_use = [filter.kind.is_some(), filter.change.is_some(), filter.module.is_some(), filter.type_name.is_some()];
     let in_use = in_use.into_iter().filter(|is_set| *is_set).count();
     let searched = filter.clone();
@@ -30,24 +30,20 @@ pub fn Filters(FiltersProps { tools, picture, filter }: &FiltersProps) -> Html {
             ..searched.clone()
         })
     });
-    let toggle = {
-        let is_open = is_open.clone();
-        move |_| is_open.set(!*is_open)
-    };
+    let toggle = tools.on(|| Message::Command(Command::ToggleFilters));
     html! {
         <div class="filters">
             <input class="search" type="search" placeholder="Search addresses  /" aria-label="Search addresses" spellcheck="false"
                 autocomplete="off" value={filter.search.clone()} {oninput} />
-            <button class={classes!((in_use > 0).then_some("primary"))} aria-expanded={is_open.to_string()} onclick={toggle}>
+            <button class={classes!((in_use > 0).then_some("primary"))} aria-expanded={picture.choices.is_some().to_string()} onclick={toggle}>
                 { if in_use > 0 { format!("Filter · {in_use}") } else { "Filter".to_owned() } }
             </button>
-            { is_open.then(|| choices(tools, picture, filter)) }
+            { picture.choices.as_ref().map(|offered| choices(tools, &picture.summary, offered, filter)) }
         </div>
     }
 }
 
-fn choices(tools: &Tools, picture: &Picture, filter: &Filter) -> Html {
-    let summary = &picture.summary;
+fn choices(tools: &Tools, summary: &Summary, offered: &Choices, filter: &Filter) -> Html {
     let kinds = Kind::ALL.map(|kind| (kind, kind.word().to_owned())).to_vec();
     let changes = summary.changes.iter().map(|(change, n)| (*change, format!("{} ({})", change.title(), number(*n))));
     let named = |name: &String| (name.clone(), if name.is_empty() { "root module".to_owned() } else { name.clone() });
@@ -55,8 +51,8 @@ fn choices(tools: &Tools, picture: &Picture, filter: &Filter) -> Html {
         <div class="choices">
             { choice(tools, filter, "Kind", kinds, |filter| &mut filter.kind) }
             { choice(tools, filter, "Action", changes.collect(), |filter| &mut filter.change) }
-            { choice(tools, filter, "Module", summary.modules.iter().map(named).collect(), |filter| &mut filter.module) }
-            { choice(tools, filter, "Type", summary.types.iter().map(named).collect(), |filter| &mut filter.type_name) }
+            { choice(tools, filter, "Module", offered.modules.iter().map(named).collect(), |filter| &mut filter.module) }
+            { choice(tools, filter, "Type", offered.types.iter().map(named).collect(), |filter| &mut filter.type_name) }
             <button onclick={tools.on(|| Message::SetFilter(Filter::default()))}>{ "Clear all" }</button>
         </div>
     }

@@ -1,6 +1,7 @@
 //! What the names of types and attributes say about each other.
 
 use crate::catalog::entries::InferenceWords;
+use crate::json::same_bytes;
 use crate::plan::Resource;
 use crate::value::Value;
 
@@ -15,6 +16,10 @@ pub fn same_word(a: &str, b: &str) -> bool {
 
 pub fn is_among(word: &str, list: &[String]) -> bool {
     list.iter().filter(|known| known.as_bytes().first() == word.as_bytes().first()).any(|known| same_word(known, word))
+}
+
+fn is_listed(name: &str, list: &[String]) -> bool {
+    list.iter().any(|known| same_bytes(known.as_bytes(), name.as_bytes()))
 }
 
 pub fn last_word(name: &str) -> &str {
@@ -94,7 +99,7 @@ impl InferenceWords {
     }
 
     pub fn is_path(&self, attribute: &str) -> bool {
-        self.paths.iter().any(|path| path == attribute)
+        is_listed(attribute, &self.paths)
     }
 
     /// Calls `found` with each attribute by which others may name the resource, and its value.
@@ -138,13 +143,13 @@ impl InferenceWords {
     }
 
     pub fn is_mention(&self, attribute: &str) -> bool {
-        self.mentions.iter().any(|mention| mention == attribute)
+        is_listed(attribute, &self.mentions)
     }
 
     /// Whether the attribute holds only descriptions, or data that the cloud passes on unread.
     pub fn is_opaque(&self, attribute: &str, value: &Value) -> bool {
         let is_scope = || value.as_str().is_some() && is_among(attribute, &self.containers);
-        self.is_mention(attribute) || (self.payloads.iter().any(|payload| payload == attribute) && !is_scope())
+        self.is_mention(attribute) || (is_listed(attribute, &self.payloads) && !is_scope())
     }
 
     /// Whether the resource's id is really another's, as an association's is its subnet's.

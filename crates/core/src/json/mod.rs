@@ -8,6 +8,8 @@ mod words;
 
 use std::borrow::Cow;
 
+pub use words::same_bytes;
+
 use crate::value::{Entry, Value};
 
 pub const MAX_DEPTH: usize = 100;
@@ -94,7 +96,8 @@ impl<'a> Cursor<'a> {
     #[inline]
     fn take_text(&mut self, wanted: &str) -> bool {
         self.peek();
-        let is_there = self.text.as_bytes()[self.at..].starts_with(wanted.as_bytes());
+        let is_there =
+            self.text.as_bytes()[self.at..].get(..wanted.len()).is_some_and(|next| same_bytes(next, wanted.as_bytes()));
         self.at += if is_there { wanted.len() } else { 0 };
         is_there
     }

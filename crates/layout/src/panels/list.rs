@@ -109,11 +109,10 @@ impl Lister<'_, '_> {
 
     fn changes(&mut self) {
         let (atlas, resources) = (self.atlas, &self.atlas.report.resources);
+        let (touched, untouched): (Vec<Id>, Vec<Id>) =
+            (0..resources.len()).filter(|&id| atlas.matches(id)).partition(|&id| resources[id].is_touched());
         let those = |wanted: &dyn Fn(&Resource) -> bool| -> Vec<(Option<Id>, Id)> {
-            (0..resources.len())
-                .filter(|&id| atlas.matches(id) && wanted(&resources[id]))
-                .map(|id| (Some(id), id))
-                .collect()
+            touched.iter().filter(|&&id| wanted(&resources[id])).map(|&id| (Some(id), id)).collect()
         };
         let row = |id: Id| match atlas.worst_harm(id) {
             Some(_) if !resources[id].is_touched() => Row::about(atlas, id, atlas.status(id), atlas.tone(id)),
@@ -130,7 +129,7 @@ impl Lister<'_, '_> {
         }
         self.add("Tag-only updates", atlas.is_filtered(), those(&|resource| resource.tags_only), row);
         if atlas.is_filtered() || atlas.view == View::Everything {
-            self.add("Unchanged in the plan", true, those(&|resource| !resource.is_touched()), row);
+            self.add("Unchanged in the plan", true, untouched.into_iter().map(|id| (Some(id), id)).collect(), row);
         }
     }
 

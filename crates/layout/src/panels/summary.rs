@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use foldhash::HashMap;
-use orphanmap_core::report::Verdict;
+use orphanmap_core::report::{Resource, Verdict};
 use orphanmap_core::text::count;
 use orphanmap_core::{Report, address};
 use serde::{Deserialize, Serialize};
@@ -20,26 +20,31 @@ pub struct Summary {
     pub loaded: String,
     pub is_what_if: bool,
     pub changes: Vec<(Change, usize)>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Choices {
     pub modules: Vec<String>,
     pub types: Vec<String>,
 }
 
 pub fn summary(report: &Report) -> Summary {
-    let (mut modules, mut types) = (HashMap::<&str, usize>::default(), HashMap::<&str, usize>::default());
-    for resource in &report.resources {
-        *modules.entry(resource.module()).or_default() += usize::from(resource.is_touched());
-        *types.entry(resource.type_and_name().0).or_default() += usize::from(resource.is_touched());
-    }
-    let mut calls = HashMap::<String, usize>::default();
-    modules.into_iter().for_each(|(module, changes)| *calls.entry(address::block(module)).or_default() += changes);
     Summary {
         verdict: report.verdict.clone(),
         loaded: loaded(report),
         is_what_if: !report.what_if.is_empty(),
         changes: change_counts(report),
-        modules: most_changed(calls.into_iter().collect()),
-        types: most_changed(types.into_iter().map(|(name, changes)| (name.to_owned(), changes)).collect()),
     }
+}
+
+/// Worked out only when the reader opens the filters, since it takes a pass over every address.
+pub fn choices(report: &Report) -> Choices {
+    let (mut modules, mut types) = (HashMap::<String, usize>::default(), HashMap::<String, usize>::default());
+    for resource in &report.resources {
+        *modules.entry(address::block(resource.module())).or_default() += usize::from(resource.is_touched());
+        *types.entry(resource.type_and_name().0.to_owned()).or_default() += usize::from(resource.is_touched());
+    }
+    Choices { modules: most_changed(modules), types: most_changed(types) }
 }
 
 pub(crate) fn loaded(report: &Report) -> String {
@@ -52,12 +57,16 @@ pub(crate) fn loaded(report: &Report) -> String {
 }
 
 pub(crate) fn change_counts(report: &Report) -> Vec<(Change, usize)> {
-    let counted =
-        Change::ALL.map(|change| (change, report.resources.iter().filter(|resource| change.covers(resource)).count()));
-    counted.into_iter().filter(|(_, n)| *n > 0).collect()
+    let touched: Vec<&Resource> = report.resources.iter().filter(|resource| resource.is_touched()).collect();
+    let count = |change| match change {
+        Change::None => report.resources.len() - touched.len(),
+        _ => touched.iter().filter(|resource| change.covers(resource)).count(),
+    };
+    Change::ALL.into_iter().map(|change| (change, count(change))).filter(|(_, n)| *n > 0).collect()
 }
 
-fn most_changed(mut choices: Vec<(String, usize)>) -> Vec<String> {
+fn most_changed(counts: HashMap<String, usize>) -> Vec<String> {
+    let mut choices = Vec::from_iter(counts);
     choices.sort_by(|a, b| (Reverse(a.1), &a.0).cmp(&(Reverse(b.1), &b.0)));
     let mut names: Vec<String> = choices.into_iter().take(MOST_CHOICES).map(|(name, _)| name).collect();
     names.sort();
