@@ -21,8 +21,10 @@ pub(super) fn retired(estate: &Estate, words: &InferenceWords, types: &Types) ->
             resource.action == Action::Delete || (resource.action.replaces() && !new_names(resource, words).is_empty());
         may_go && {
             let mut returns = false;
-            words.each_identity(resource, |_, name| {
-                returns |= coming.contains(&(family(id), name.to_ascii_lowercase()));
+            // Beside a name, a path is only a folder that many share.
+            let is_folder = |attribute| words.is_path(attribute) && !resource.before.get("name").is_empty();
+            words.each_identity(resource, |attribute, name| {
+                returns |= !is_folder(attribute) && coming.contains(&(family(id), name.to_ascii_lowercase()));
             });
             !returns
         }
