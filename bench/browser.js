@@ -7,6 +7,8 @@ import { chromiumOptions } from "../scripts/lib/chromium.js";
 
 /** A person takes at least this long to pick a file. */
 const CHOOSING_MS = 2000;
+/** A new browser is busy with itself at first. */
+const SETTLING_MS = 2000;
 const PATIENCE_MS = 120_000;
 
 /** @type {<T>(measure: (page: Page) => Promise<T>) => Promise<T>} */
@@ -16,6 +18,7 @@ export async function inBrowser(measure) {
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, serviceWorkers: "block" });
     page.setDefaultTimeout(PATIENCE_MS);
     await page.addInitScript(startClock);
+    await page.waitForTimeout(SETTLING_MS);
     return await measure(page);
   } finally {
     await browser.close();

@@ -4,7 +4,7 @@ use crate::catalog::Catalog;
 use crate::graph::{Graph, Types};
 use crate::hazard::{Context, Outcome};
 use crate::input::{InputError, Inputs, Problem};
-use crate::plan::{self, Estate, Id};
+use crate::plan::{self, Action, Estate, Id, Resource};
 use crate::redact::Redactor;
 use crate::report::diff::{self, Diff};
 use crate::report::{self, Intake, Report, Writer};
@@ -187,8 +187,9 @@ impl<'a> Source<'a> {
     fn assess_plan(&mut self, catalog: &Catalog) -> Outcome {
         const ROUNDS: usize = 3;
         let resources = &self.estate.resources;
-        let mut is_linked: Vec<bool> =
-            resources.iter().map(|resource| resource.action.changes() && resource.exists()).collect();
+        let may_harm =
+            |resource: &Resource| resource.action.changes() && resource.exists() && !only_sets_tags(resource, catalog);
+        let mut is_linked: Vec<bool> = resources.iter().map(may_harm).collect();
         let changed: Vec<Id> = (0..resources.len()).filter(|&id| is_linked[id]).collect();
         self.graph.infer(&self.estate, catalog, &self.types, &changed);
         let mut outcome = self.context(catalog).assess(&[]);
@@ -213,4 +214,16 @@ impl<'a> Source<'a> {
         }
         outcome
     }
+}
+
+/// The commonest update of all takes nothing away, so inference has nothing to find in it. Rules still apply.
+fn only_sets_tags(resource: &Resource, catalog: &Catalog) -> bool {
+    let keeps_every_tag = |name: &&str| {
+        let (before, after) = (resource.before.get(name), resource.after().get(name));
+        catalog.inference.tags.iter().any(|tag| tag == name)
+            && before.items().is_empty()
+            && before.entries().iter().all(|(key, _)| after.entry(key).is_some())
+    };
+    let changed = resource.changed_attributes();
+    resource.action == Action::Update && !changed.is_empty() && changed.iter().all(keeps_every_tag)
 }

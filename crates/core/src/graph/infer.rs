@@ -12,6 +12,7 @@ use super::index::Index;
 use super::mentions::{Leaf, Steps, pieces, referenced_attributes};
 use super::naming::name_in;
 use super::place::ScopeSet;
+use super::sieve::Sieve;
 use super::signs::Inferred;
 use super::twins::nearness;
 use super::types::TypeId;
@@ -56,7 +57,7 @@ impl<'c> Builder<'c, '_> {
     /// Links children to these parents, which are sorted, where no rule has.
     pub(super) fn link_by_inference(&mut self, parents: &[Id]) {
         let (estate, words) = (self.estate, &self.catalog.inference);
-        let Some(index) = self.index_identities(parents) else { return };
+        let Some((index, sieve)) = self.index_identities(parents) else { return };
         let mut search = Search { index, prospects: HashMap::default() };
         let blocks: HashSet<String> = parents.iter().map(|&id| estate.resources[id].block()).collect();
         // Nothing can refer to a resource in another workspace, or to one that has left the configuration.
@@ -68,11 +69,12 @@ impl<'c> Builder<'c, '_> {
             };
             let refers = || estate.trace(resource, &[]).targets.iter().any(|target| blocks.contains(&target.block));
             let is_deep = hides_references || if resource.depends_on.is_null() { refers() } else { depends() };
-            words.each_leaf(resource, is_deep, &mut |leaf| {
-                self.infer_from(&mut search, child, leaf, leaf.text);
-                if is_deep && self.may_be_built(resource, leaf) {
-                    pieces(leaf.text).into_iter().for_each(|piece| self.infer_from(&mut search, child, leaf, piece));
-                }
+            words.each_leaf(resource, is_deep, &sieve, &mut |leaf| {
+                let is_built = is_deep && self.may_be_built(resource, leaf);
+                let texts = std::iter::once(leaf.text).chain(if is_built { pieces(leaf.text) } else { Vec::new() });
+                texts
+                    .filter(|text| sieve.may_hold(text))
+                    .for_each(|text| self.infer_from(&mut search, child, leaf, text));
             });
         }
     }
@@ -87,7 +89,7 @@ impl<'c> Builder<'c, '_> {
     }
 
     /// Indexes the given parents, and every other resource that shares an identity with one.
-    fn index_identities(&self, parents: &[Id]) -> Option<Index> {
+    fn index_identities(&self, parents: &[Id]) -> Option<(Index, Sieve)> {
         let (resources, words) = (&self.estate.resources, &self.catalog.inference);
         let is_real = |id: &Id| is_inferable(&resources[*id]) && resources[*id].exists();
         let given: Vec<Id> = parents.iter().copied().filter(is_real).collect();
@@ -109,19 +111,15 @@ impl<'c> Builder<'c, '_> {
                 wanted.insert(value);
             }
         }
+        let sieve = Sieve::new(wanted.iter().copied());
+        let is_wanted = |text: &str| sieve.may_hold(text) && wanted.contains(text);
         for id in (0..resources.len()).filter(|id| is_real(id) && given.binary_search(id).is_err()) {
-            if resources[id]
-                .before
-                .entries()
-                .iter()
-                .filter_map(|(_, value)| value.as_str())
-                .any(|text| wanted.contains(text))
-            {
-                identities(id, &|text| wanted.contains(text)).iter().for_each(|value| index.insert(&lower(value), id));
+            if resources[id].before.entries().iter().filter_map(|(_, value)| value.as_str()).any(is_wanted) {
+                identities(id, &is_wanted).iter().for_each(|value| index.insert(&lower(value), id));
             }
         }
         index.seal(self.estate, self.places);
-        Some(index)
+        Some((index, sieve))
     }
 
     fn prospect(&self, search: &mut Search<'c>, parent: Id, child: Id, path: &Steps<'c>) -> Option<Rc<Prospect>> {

@@ -4,6 +4,7 @@ use foldhash::{HashMap, HashSet};
 use smallvec::{SmallVec, smallvec};
 
 use super::naming::name_in;
+use super::sieve::Sieve;
 use crate::catalog::entries::InferenceWords;
 use crate::plan::{Action, Estate, Resource, address};
 use crate::value::Value;
@@ -27,11 +28,19 @@ pub struct Leaf<'r> {
 }
 
 impl InferenceWords {
-    /// Calls `found` with each value that could be a link; with `is_deep`, also with those in blocks.
-    pub(super) fn each_leaf<'r>(&self, resource: &'r Resource, is_deep: bool, found: &mut dyn FnMut(&Leaf<'r>)) {
+    /// Calls `found` with each value that could be a link; with `is_deep`, also with those in blocks, and with
+    /// texts that the sieve rules out, since a piece of one may be a link.
+    pub(super) fn each_leaf<'r>(
+        &self,
+        resource: &'r Resource,
+        is_deep: bool,
+        sieve: &Sieve,
+        found: &mut dyn FnMut(&Leaf<'r>),
+    ) {
         let depth = if is_deep { MAX_DEPTH } else { 1 };
         for (name, value) in resource.object().entries().iter().filter(|(name, _)| name != "id") {
-            if !value.is_empty() && !self.is_opaque(name, value) {
+            let is_beside_the_point = !is_deep && value.as_str().is_some_and(|text| !sieve.may_hold(text));
+            if !is_beside_the_point && !value.is_empty() && !self.is_opaque(name, value) {
                 let is_edited = resource.action == Action::Update
                     && value != resource.after().get(name)
                     && !resource.unknown.get(name).marks_any();

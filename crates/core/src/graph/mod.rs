@@ -8,6 +8,7 @@ pub mod naming;
 mod observe;
 mod place;
 mod retired;
+mod sieve;
 mod signs;
 mod stretch;
 mod twins;

@@ -5,7 +5,7 @@ use super::outline::{Content, Outline};
 use crate::{Folds, Window};
 
 /// Things open by themselves until the scene has this many nodes.
-const OPEN_BY_DEFAULT: usize = 140;
+const OPEN_BY_DEFAULT: usize = 110;
 /// And this many more inside whatever the reader opens.
 const OPEN_INSIDE: usize = 60;
 /// A long chain opens this far at a time.
