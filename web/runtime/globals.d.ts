@@ -4,7 +4,8 @@ interface Bindings {
   initSync(options: { module: WebAssembly.Module }): { memory: WebAssembly.Memory };
   stylesheet(): string;
   Viewer: new (element: HTMLElement, root: Element, runtime: object) => Viewer;
-  Responder: new () => { respond(message: unknown): void };
+  receive(message: unknown): Promise<object>;
+  Responder: new () => { respond(job: object): void };
   Question: new () => {
     add(name: string, content: Uint8Array, isRules: boolean): void;
     answer(whatIf: string[]): string;

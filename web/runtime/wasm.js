@@ -52,7 +52,11 @@ function work(bindings) {
     // The benchmark reads the memory's size.
     Object.assign(self, { memory: bindings.initSync({ module }).memory });
     const responder = new bindings.Responder();
-    onmessage = ({ data }) => responder.respond(data);
+    onmessage = ({ data }) =>
+      bindings
+        .receive(data)
+        .then((job) => responder.respond(job))
+        .catch(reportError);
   };
 }
 

@@ -258,7 +258,7 @@ impl App {
     fn replied(&mut self, Envelope { id, body }: Envelope<Reply>) {
         match body {
             Reply::Shown(picture) if id == self.latest_request => self.shown(*picture),
-            Reply::Rehearsed => self.rehearse(),
+            Reply::Rehearsed(_) => self.rehearse(),
             Reply::Refused(reasons) => self.complain(reasons),
             Reply::Rules(known) => {
                 self.state.rules.iter_mut().zip([known]).for_each(|(open, known)| open.1 = Some(Shared(known.into())))

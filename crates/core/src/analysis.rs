@@ -185,27 +185,23 @@ impl<'a> Source<'a> {
 
     /// Infers links only where they can matter: to what changes, and then to what that harms.
     fn assess_plan(&mut self, catalog: &Catalog) -> Outcome {
-        const ROUNDS: usize = 3;
+        const ROUNDS: usize = 4;
         let resources = &self.estate.resources;
         let may_harm =
             |resource: &Resource| resource.action.changes() && resource.exists() && !only_sets_tags(resource, catalog);
         let mut is_linked: Vec<bool> = resources.iter().map(may_harm).collect();
-        let changed: Vec<Id> = (0..resources.len()).filter(|&id| is_linked[id]).collect();
-        self.graph.infer(&self.estate, catalog, &self.types, &changed);
+        let mut waiting: Vec<Id> = (0..resources.len()).filter(|&id| is_linked[id]).collect();
+        // Each round passes over every resource, so the first already covers what rules alone find harmed.
         let mut outcome = self.context(catalog).assess(&[]);
         for round in 0..=ROUNDS {
-            let mut harmed: Vec<Id> = outcome
-                .harms
-                .iter()
-                .map(|harm| harm.child)
-                .filter(|&id| !std::mem::replace(&mut is_linked[id], true))
-                .collect();
-            harmed.sort_unstable();
+            let harmed = outcome.harms.iter().map(|harm| harm.child);
+            waiting.extend(harmed.filter(|&id| !std::mem::replace(&mut is_linked[id], true)));
+            waiting.sort_unstable();
             let size = self.graph.size();
             if round == ROUNDS {
                 self.link_fully(catalog);
             } else {
-                self.graph.infer(&self.estate, catalog, &self.types, &harmed);
+                self.graph.infer(&self.estate, catalog, &self.types, &std::mem::take(&mut waiting));
             }
             if self.graph.size() == size {
                 break;

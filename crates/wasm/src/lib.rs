@@ -2,5 +2,6 @@
 
 mod api;
 pub mod protocol;
+mod reading;
 mod session;
 mod worker;

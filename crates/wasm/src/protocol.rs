@@ -68,7 +68,7 @@ pub enum Reply {
     Shown(Box<Picture>),
     Exported(#[serde(with = "serde_wasm_bindgen::preserve")] Blob),
     Rules(KnownRules),
-    Rehearsed,
+    Rehearsed(Box<Picture>),
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]

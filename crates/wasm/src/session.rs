@@ -9,9 +9,9 @@ use crate::protocol::{Command, Format, KnownRules, Picture};
 
 const LINKED_AT_ONCE: usize = 500;
 
-pub struct Session {
-    pub inputs: &'static Inputs,
-    analysis: Analysis<'static>,
+pub struct Session<'a> {
+    pub inputs: &'a Inputs,
+    analysis: Analysis<'a>,
     summary: Summary,
     choices: Option<Choices>,
     folds: Folds,
@@ -19,10 +19,8 @@ pub struct Session {
     shows_unchanged_attributes: bool,
 }
 
-impl Session {
-    pub fn new(inputs: Inputs) -> Result<Self, Vec<InputError>> {
-        // The analysis borrows from the files until the worker ends, and each worker loads once.
-        let inputs: &'static Inputs = Box::leak(Box::new(inputs));
+impl<'a> Session<'a> {
+    pub fn new(inputs: &'a Inputs) -> Result<Self, Vec<InputError>> {
         let analysis = Analysis::new(inputs)?;
         let (summary, folds, last_lens) = (summary(analysis.report()), Folds::default(), Lens::default());
         Ok(Self { inputs, analysis, summary, choices: None, folds, last_lens, shows_unchanged_attributes: false })

@@ -1,24 +1,67 @@
 //! The worker's side of the protocol.
 
-use js_sys::{Array, Uint8Array};
-use orphanmap_core::{Analysis, Catalog, InputError, Inputs, Origin, Problem};
+use js_sys::Array;
+use orphanmap_core::{Catalog, InputError, Inputs};
 use orphanmap_layout::Lens;
 use wasm_bindgen::prelude::*;
-use web_sys::{Blob, DedicatedWorkerGlobalScope, FileReaderSync};
+use web_sys::{Blob, DedicatedWorkerGlobalScope};
 
 use crate::protocol::{Envelope, Progress, Reply, Request, Upload, decode, encode};
+use crate::reading::read_all;
 use crate::session::{Session, known_rules};
 
-/// Large enough to be quick, and small enough that the file is never in memory twice.
-const CHUNK: usize = 16 << 20;
+/// A request, with its files read.
+#[wasm_bindgen]
+pub struct Job {
+    request: Envelope<Request>,
+    inputs: Inputs,
+}
+
+/// The only part of answering that waits.
+#[wasm_bindgen]
+pub async fn receive(message: JsValue) -> Result<Job, JsValue> {
+    let request: Envelope<Request> = decode(message)?;
+    let inputs = match &request.body {
+        Request::Load(uploads, _) => read_with_progress(request.id, uploads).await,
+        Request::Rehearse(uploads) => read_all(uploads, &mut |_| {}).await,
+        _ => Inputs::default(),
+    };
+    Ok(Job { request, inputs })
+}
+
+async fn read_with_progress(id: u32, uploads: &[Upload]) -> Inputs {
+    const PERCENT_STEP: u32 = 10;
+    let progress = |step: &str, percent| _ = post(id, Reply::Progress(Progress { step: step.to_owned(), percent }));
+    let total: f64 = uploads.iter().map(|upload| upload.content.size()).sum();
+    let (mut done, mut reported) = (0.0, 0);
+    let mut advance = |bytes: usize| {
+        done += bytes as f64;
+        let percent = (100.0 * done / total) as u32;
+        if (reported + PERCENT_STEP..100).contains(&percent) {
+            reported = percent;
+            progress("Reading", Some(percent));
+        }
+    };
+    let inputs = read_all(uploads, &mut advance).await;
+    progress("Looking for damage", None);
+    inputs
+}
+
+fn post(id: u32, body: Reply) -> Result<(), JsValue> {
+    let scope: DedicatedWorkerGlobalScope = js_sys::global().unchecked_into();
+    scope.post_message(&encode(&Envelope { id, body })?)
+}
+
+fn messages(errors: &[InputError]) -> Vec<String> {
+    errors.iter().map(InputError::to_string).collect()
+}
 
 #[wasm_bindgen]
 #[derive(Default)]
 pub struct Responder {
-    session: Option<Session>,
+    session: Option<Session<'static>>,
     /// Every provider's rules, which only the rules panel needs.
     catalog: Option<Catalog>,
-    request: u32,
 }
 
 #[wasm_bindgen]
@@ -28,35 +71,29 @@ impl Responder {
         Self::default()
     }
 
-    pub fn respond(&mut self, message: JsValue) -> Result<(), JsValue> {
-        let Envelope { id, body } = decode(message)?;
-        self.request = id;
-        let reply = self.answer(body).unwrap_or_else(Reply::Refused);
-        self.post(reply)
+    pub fn respond(&mut self, job: Job) -> Result<(), JsValue> {
+        post(job.request.id, self.answer(job.request.body, job.inputs).unwrap_or_else(Reply::Refused))
     }
-}
-
-fn messages(errors: &[InputError]) -> Vec<String> {
-    errors.iter().map(InputError::to_string).collect()
 }
 
 impl Responder {
-    fn post(&self, body: Reply) -> Result<(), JsValue> {
-        let scope: DedicatedWorkerGlobalScope = js_sys::global().unchecked_into();
-        scope.post_message(&encode(&Envelope { id: self.request, body })?)
-    }
-
-    fn progress(&self, step: &str, percent: Option<u32>) {
-        let _ = self.post(Reply::Progress(Progress { step: step.to_owned(), percent }));
-    }
-
-    fn session(&mut self) -> Result<&mut Session, Vec<String>> {
+    fn session(&mut self) -> Result<&mut Session<'static>, Vec<String>> {
         self.session.as_mut().ok_or_else(|| vec!["No plan is loaded.".to_owned()])
     }
 
-    fn answer(&mut self, request: Request) -> Result<Reply, Vec<String>> {
+    fn answer(&mut self, request: Request, inputs: Inputs) -> Result<Reply, Vec<String>> {
         match request {
-            Request::Load(uploads, lens) => self.load(&uploads, lens),
+            Request::Load(_, lens) => {
+                // The analysis borrows from the files until the worker ends, and each worker loads once.
+                let session = Session::new(Box::leak(Box::new(inputs))).map_err(|errors| messages(&errors))?;
+                self.catalog = None;
+                let session = self.session.insert(session);
+                Ok(Reply::Loaded(session.picture(lens), messages(session.errors())))
+            }
+            Request::Rehearse(_) => {
+                let mut session = Session::new(&inputs).map_err(|errors| messages(&errors))?;
+                Ok(Reply::Rehearsed(session.picture(Lens::default())))
+            }
             Request::Show(lens, command) => {
                 let session = self.session()?;
                 command.map_or(Ok(()), |command| session.obey(command)).map_err(|message| vec![message])?;
@@ -67,61 +104,11 @@ impl Responder {
                 let blob = text.and_then(|text| Blob::new_with_str_sequence(&Array::of1(&text.into())).ok());
                 blob.map(Reply::Exported).ok_or_else(|| vec!["The export could not be written.".to_owned()])
             }
-            Request::Rehearse(uploads) => {
-                std::hint::black_box(Analysis::new(&read_all(&uploads, &mut |_| {})).is_ok());
-                Ok(Reply::Rehearsed)
-            }
             Request::Rules(type_name) => {
-                let none = Inputs::default();
-                let inputs = self.session.as_ref().map_or(&none, |session| session.inputs);
+                let inputs = self.session.as_ref().map_or(&inputs, |session| session.inputs);
                 let catalog = self.catalog.get_or_insert_with(|| Catalog::load(inputs, |_| true).0);
                 Ok(Reply::Rules(known_rules(catalog, type_name.trim())))
             }
         }
     }
-
-    fn load(&mut self, uploads: &[Upload], lens: Lens) -> Result<Reply, Vec<String>> {
-        let total: f64 = uploads.iter().map(|upload| upload.content.size()).sum();
-        let (mut done, mut reported) = (0.0, 0);
-        let mut advance = |bytes: usize| {
-            done += bytes as f64;
-            let percent = (100.0 * done / total) as u32;
-            if std::mem::replace(&mut reported, percent) != percent && percent < 100 {
-                self.progress("Reading", Some(percent));
-            }
-        };
-        let inputs = read_all(uploads, &mut advance);
-        self.progress("Looking for damage", None);
-        self.catalog = None;
-        let session = self.session.insert(Session::new(inputs).map_err(|errors| messages(&errors))?);
-        Ok(Reply::Loaded(session.picture(lens), messages(session.errors())))
-    }
-}
-
-fn read_all(uploads: &[Upload], advance: &mut dyn FnMut(usize)) -> Inputs {
-    let mut inputs = Inputs::default();
-    for Upload { name, is_in_folder, content } in uploads {
-        match read(content, inputs.room(), advance) {
-            Ok(bytes) => inputs.add(name, bytes, if *is_in_folder { Origin::InFolder } else { Origin::Named }),
-            Err(problem) => inputs.refuse(name, problem),
-        }
-    }
-    inputs
-}
-
-/// Allocates once: a growing buffer would leave its old copies in wasm memory, which never shrinks.
-fn read(blob: &Blob, room: usize, advance: &mut dyn FnMut(usize)) -> Result<Vec<u8>, Problem> {
-    if blob.size() > room as f64 {
-        return Err(Problem::TooLarge);
-    }
-    let reader = FileReaderSync::new().map_err(|_| Problem::Unreadable)?;
-    let mut bytes = vec![0; blob.size() as usize];
-    for (chunk, start) in bytes.chunks_mut(CHUNK).zip((0..).step_by(CHUNK)) {
-        let slice = blob.slice_with_f64_and_f64(start as f64, (start + chunk.len()) as f64);
-        let buffer = slice.and_then(|slice| reader.read_as_array_buffer(&slice)).ok();
-        let whole = buffer.filter(|buffer| buffer.byte_length() as usize == chunk.len()).ok_or(Problem::Unreadable)?;
-        Uint8Array::new(&whole).copy_to(chunk);
-        advance(chunk.len());
-    }
-    Ok(bytes)
 }

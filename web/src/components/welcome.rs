@@ -1,6 +1,8 @@
 //! Before a plan is loaded.
 
+use orphanmap_core::Kind;
 use orphanmap_core::text::list;
+use orphanmap_layout::Tone;
 use wasm_bindgen::JsValue;
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
@@ -39,6 +41,7 @@ pub fn welcome(tools: &Tools, companions: &[String]) -> Html {
             <h2>{ "See what a Terraform plan destroys without saying so" }</h2>
             <p class="lead">{ "Replace a parent and its children can vanish, while the plan shows them as unchanged. \
                 orphanmap draws what a plan would orphan, strip or be blocked by, why, and how to fix it." }</p>
+            <dl class="kinds">{ for Kind::ALL.map(kind) }</dl>
             <h3>{ "1. Make the plan's JSON" }</h3>
             <Snippet tools={tools.clone()} text={COMMANDS} name="the commands" />
             <h3>{ "2. Open it here" }</h3>
@@ -57,6 +60,20 @@ pub fn welcome(tools: &Tools, companions: &[String]) -> Html {
             </div>
             <h3>{ "Or try an example" }</h3>
             <div class="examples">{ for EXAMPLES.iter().map(example) }</div>
+        </div>
+    }
+}
+
+fn kind(kind: Kind) -> Html {
+    let meaning = match kind {
+        Kind::Orphaned => "A child goes with its replaced or deleted parent.",
+        Kind::Stripped => "An update of the parent removes the child.",
+        Kind::Blocked => "A child holds the parent, so the change fails.",
+    };
+    html! {
+        <div class={Tone::of_kind(kind).word()}>
+            <dt>{ format!("{} {}", kind.symbol(), kind.word()) }</dt>
+            <dd>{ meaning }</dd>
         </div>
     }
 }

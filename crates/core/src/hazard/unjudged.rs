@@ -10,7 +10,6 @@ use crate::catalog::template;
 use crate::catalog::{Confidence, Effect};
 use crate::plan::trace::Target;
 use crate::plan::{Action, Id, Resource, Workspace};
-use crate::value::Entry;
 
 /// Bounds the work where many instances of one block share a value.
 const MAX_TWINS: usize = 4;
@@ -62,11 +61,15 @@ impl<'c> Context<'c, '_> {
                 continue;
             }
             let depended: Vec<&Block> = self.depended_blocks(resource, &blocks);
-            for parent in depended.iter().flat_map(|block| self.held_in(block, child)) {
-                let pair = (self.types.id_of(parent), self.types.id_of(child));
-                if !self.is_linked_by_rule(parent, child)
-                    && !*known_pairs.entry(pair).or_insert_with(|| self.is_harmless(parent, child))
-                {
+            // A block's instances are of one type, and reading the child's values costs more than asking the rules.
+            let is_open = |block: &&&Block| {
+                block.first.first().is_some_and(|&parent| {
+                    let pair = (self.types.id_of(parent), self.types.id_of(child));
+                    !*known_pairs.entry(pair).or_insert_with(|| self.is_harmless(parent, child))
+                })
+            };
+            for parent in depended.iter().filter(is_open).flat_map(|block| self.held_in(block, child)) {
+                if !self.is_linked_by_rule(parent, child) {
                     all.entry(parent).or_default().dependants.insert(child);
                 }
             }
@@ -119,10 +122,12 @@ impl<'c> Context<'c, '_> {
         let mut held = Vec::new();
         // A name that is only reused for the resource's own binds it to nothing.
         let words = &self.catalog.inference;
-        let may_link = |(name, value): &&Entry| {
+        let may_link = |name: &str, value| {
             !words.is_opaque(name, value) && (words.is_path(name) || !words.is_identity(name, &resource.type_name))
         };
-        for (name, value) in resource.before.entries().iter().filter(may_link) {
+        for (name, value) in
+            resource.before.entries().iter().filter(|(name, value)| !value.is_empty() && may_link(name, value))
+        {
             let mut named = Vec::new();
             value.strings(&mut |text| {
                 let parts = std::iter::once(text).chain(text.split('"')).chain(template::words(text));
