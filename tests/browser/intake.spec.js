@@ -1,4 +1,4 @@
-import { cpSync, readFileSync } from "node:fs";
+import { cpSync, readFileSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect } from "@playwright/test";
@@ -81,6 +81,26 @@ test("bad input is named, and costs neither the page nor the plan on it", async 
   await expect(page.getByRole("alert")).toContainText("cut.json: the JSON is cut off at line 1");
   await drawn(page, ENDPOINT).click();
   await expect(details(page).locator("h3")).toHaveText(ENDPOINT);
+});
+
+test("a browser that cannot read into a given buffer opens a plan too", async ({ page }) => {
+  await expect.poll(() => page.workers().length).toBe(1);
+  expect(await page.workers()[0].evaluate(() => delete self.ReadableStreamBYOBReader)).toBe(true);
+  await open(page, PLAN);
+  await expect(drawn(page, ENDPOINT)).toBeVisible();
+});
+
+test("a file that is empty or past the limit is refused by cause", async ({ page, host }) => {
+  const file = join(host.folder, "plan.json");
+  for (const [size, cause] of [
+    [0, "the file is empty"],
+    [2 ** 29 + 1, "the limit is 512 MiB"],
+  ]) {
+    host.write("plan.json", "");
+    truncateSync(file, size);
+    await openFile(page, file);
+    await expect(page.getByRole("alert")).toContainText(cause);
+  }
 });
 
 test("one bad file among several loses no other", async ({ page }) => {

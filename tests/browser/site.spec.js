@@ -1,5 +1,6 @@
 import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { expect } from "@playwright/test";
 import {
   DIST,
@@ -103,4 +104,10 @@ test("its policy keeps the page and the worker from reaching another origin", as
   await visit(page, host.url + PATH);
   await expectToWork(page);
   await expectUnreachable(page, elsewhere);
+});
+
+test("a first visit fetches at most 800 kB, gzipped", () => {
+  const files = ["index.html", "orphan-map.js", "service-worker.js"];
+  const sizes = files.map((name) => gzipSync(readFileSync(join(DIST, name))).length);
+  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThanOrEqual(800_000);
 });

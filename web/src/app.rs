@@ -39,9 +39,9 @@ pub struct App {
     pub paint: Paint,
     pub rehearsals: u32,
     /// Pictures that answer earlier requests are dropped.
-    latest_request: u32,
+    pub awaited_picture: Option<u32>,
     reframes: bool,
-    exports: Vec<(u32, Export)>,
+    pub exports: Vec<(u32, Export)>,
     _listeners: Vec<EventListener>,
 }
 
@@ -83,7 +83,7 @@ impl Component for App {
             has_failed: false,
             paint: Paint::Done,
             rehearsals: 0,
-            latest_request: 0,
+            awaited_picture: None,
             reframes: false,
             exports: Vec::new(),
         };
@@ -131,6 +131,7 @@ impl Component for App {
             }
             Message::Resized => self.resized(),
         }
+        self.state.is_busy = self.awaited_picture.is_some() || !self.exports.is_empty();
         let changed = self.state != before;
         if !changed {
             self.tell_state();
@@ -203,7 +204,7 @@ impl App {
 
     pub fn show(&mut self, command: Option<Command>) {
         if let Some(engine) = self.engine.as_ref().filter(|_| self.state.picture.is_some()) {
-            self.latest_request = engine.ask(Request::Show(self.state.lens.clone(), command));
+            self.awaited_picture = Some(engine.ask(Request::Show(self.state.lens.clone(), command)));
         }
     }
 
@@ -256,16 +257,17 @@ impl App {
     }
 
     fn replied(&mut self, Envelope { id, body }: Envelope<Reply>) {
+        let is_awaited = self.awaited_picture.take_if(|awaited| *awaited == id).is_some();
+        let export = self.exports.extract_if(.., |(request, _)| *request == id).next();
         match body {
-            Reply::Shown(picture) if id == self.latest_request => self.shown(*picture),
+            Reply::Shown(picture) if is_awaited => self.shown(*picture),
             Reply::Rehearsed(_) => self.rehearse(),
             Reply::Refused(reasons) => self.complain(reasons),
             Reply::Rules(known) => {
                 self.state.rules.iter_mut().zip([known]).for_each(|(open, known)| open.1 = Some(Shared(known.into())))
             }
             Reply::Exported(content) => {
-                let Some(at) = self.exports.iter().position(|(request, _)| *request == id) else { return };
-                let ((_, export), Tools { host, send }) = (self.exports.remove(at), self.tools.clone());
+                let (Some((_, export)), Tools { host, send }) = (export, self.tools.clone()) else { return };
                 spawn_local(async move {
                     export
                         .save(&host.runtime, content)

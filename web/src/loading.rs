@@ -140,7 +140,8 @@ impl App {
         let picture = Some(Shared(picture.into()));
         self.state =
             State { picture, lens: asked.unwrap_or(lens), framing: self.state.framing + 1, ..State::default() };
-        (self.engine, self.has_failed, self.paint) = (Some(engine), false, Paint::Unrendered);
+        self.replace_engine(Some(engine));
+        (self.has_failed, self.paint) = (false, Paint::Unrendered);
         self.keep(files);
         self.record_place(false);
         self.complain(errors);
@@ -177,8 +178,14 @@ impl App {
         }
     }
 
+    /// What the old one was asked will never be answered.
+    fn replace_engine(&mut self, engine: Option<Engine>) {
+        (self.engine, self.awaited_picture, self.exports) = (engine, None, Vec::new());
+    }
+
     fn forget_plan(&mut self) {
-        (self.engine, self.paint, self.state.picture, self.state.rules) = (None, Paint::Done, None, None);
+        self.replace_engine(None);
+        (self.paint, self.state.picture, self.state.rules) = (Paint::Done, None, None);
         self.keep(Vec::new());
     }
 

@@ -16,6 +16,8 @@ pub struct State {
     /// The rules and lock files in use.
     pub companions: Vec<String>,
     pub is_dragging: bool,
+    /// The worker owes a picture or an export.
+    pub is_busy: bool,
     /// What the rules panel is open on, and the answer.
     pub rules: Option<(String, Option<Shared<KnownRules>>)>,
 }

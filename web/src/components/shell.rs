@@ -33,7 +33,7 @@ pub fn Shell(ShellProps { tools, state }: &ShellProps) -> Html {
         Some(picture) => html! {
             <>
                 { verdict::verdict(tools, picture, &state.lens.filter) }
-                <div class="workspace">
+                <div class="workspace" aria-busy={state.is_busy.to_string()}>
                     <div class="side">
                         <Filters tools={tools.clone()} picture={picture.clone()} filter={state.lens.filter.clone()} />
                         <List tools={tools.clone()} picture={picture.clone()} />

@@ -13,6 +13,7 @@ mod unstrip;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use hcl::ROOT;
 pub(crate) use moves::Moves;
 pub(crate) use unblock::Dependants;
 

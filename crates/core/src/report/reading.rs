@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::{Finding, Group, PartialReason, Plan, Replacement, Report};
 use crate::catalog::Confidence;
-use crate::fix::Fix;
+use crate::fix::{Fix, ROOT};
 use crate::plan::Id;
 use crate::text::{printable, short_list};
 
@@ -128,7 +128,8 @@ impl Replacement {
 impl Fix {
     /// Where its HCL goes.
     pub fn place_sentence(&self) -> Option<String> {
-        let places = short_list(self.place.iter().map(|place| format!("`{place}`")), MOST_PLACES);
+        let named = |place: &String| if place == ROOT { place.clone() } else { format!("`{place}`") };
+        let places = short_list(self.place.iter().map(named), MOST_PLACES);
         let module = self.module_source.as_ref().map(|source| format!(", inside the module `{source}`"));
         (!self.place.is_empty()).then(|| format!("In {places}{}:", module.unwrap_or_default()))
     }
