@@ -41,7 +41,7 @@ pub fn address(text: &str) -> Html {
 pub fn source(url: &str) -> Html {
     let parts: Vec<&str> = url.trim_end_matches('/').split('/').skip(2).collect();
     let name = match parts.as_slice() {
-        [site, _, .., folder, page] => format!("{site}/…/{folder}/{page}"),
+        [site, _, .., folder, page] => format!("{site}/…/{folder}/{}", page.split('.').next().unwrap_or(page)),
         _ => parts.join("/"),
     };
     html! {
