@@ -39,6 +39,8 @@ struct Prospect {
 
 /// One run of inference.
 struct Search<'r> {
+    /// The parents in question, sorted; `None` for all. Their namesakes are indexed only to be preferred to them.
+    given: Option<Vec<Id>>,
     /// By identity, in lower case.
     index: Index,
     /// `None` where the attribute cannot be such a link.
@@ -58,7 +60,8 @@ impl<'c> Builder<'c, '_> {
     pub(super) fn link_by_inference(&mut self, parents: &[Id]) {
         let (estate, words) = (self.estate, &self.catalog.inference);
         let Some((index, sieve)) = self.index_identities(parents) else { return };
-        let mut search = Search { index, prospects: HashMap::default() };
+        let given = (parents.len() < estate.resources.len()).then(|| parents.to_vec());
+        let mut search = Search { given, index, prospects: HashMap::default() };
         let blocks: HashSet<String> = parents.iter().map(|&id| estate.resources[id].block()).collect();
         // Nothing can refer to a resource in another workspace, or to one that has left the configuration.
         let hides_references =
@@ -158,6 +161,12 @@ impl<'c> Builder<'c, '_> {
             return;
         }
         let is_unique = self.catalog.provider_of(&resources[child].type_name).is_unique(value);
+        if let Some(given) = &search.given {
+            let mut is_given = |parent| given.binary_search(&parent).is_ok();
+            if self.look_up(&search.index, &key, child, ScopeSet::MAX, || is_unique, &mut is_given).is_empty() {
+                return;
+            }
+        }
         // A resource that merely shares its own name with another does not belong to it.
         let is_own_name = words.is_common_identity(&leaf.path)
             && leaf.path.last().is_some_and(|name| words.stem(name).is_empty() && !words.is_path(name));

@@ -113,7 +113,7 @@ impl Graph {
         graph
     }
 
-    /// Adds the links that inference finds to these parents, and to those that might be mistaken for them.
+    /// Adds the links that inference finds to these parents.
     pub fn infer(&mut self, estate: &Estate, catalog: &Catalog, types: &Types, parents: &[Id]) {
         self.builder(estate, catalog, types).link_by_inference(parents);
     }
