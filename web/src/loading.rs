@@ -12,7 +12,7 @@ use crate::intake::{self, Gathering};
 use crate::message::Message;
 use crate::state::{Shared, State};
 
-const REHEARSALS: u32 = 3;
+const REHEARSALS: u32 = 12;
 
 pub enum Load {
     Gathering(u32),
