@@ -165,10 +165,15 @@ impl<'a> Analysis<'a> {
         Err(WhatIfError::NotFound { address, hint })
     }
 
-    /// `None` for a stored report, which holds no values.
+    /// The first lines of a resource's diff. `None` for a stored report, which holds no values.
     pub fn diff(&self, id: Id, with_unchanged: bool) -> Option<Diff> {
+        self.diff_up_to(id, with_unchanged, diff::FIRST_LINES)
+    }
+
+    pub fn diff_up_to(&self, id: Id, with_unchanged: bool, most_lines: usize) -> Option<Diff> {
         let source = self.source.as_ref()?;
-        Some(diff::diff(source.estate.resources.get(id)?, &source.redactor, with_unchanged))
+        let resource = source.estate.resources.get(id)?;
+        Some(diff::diff(resource, &source.redactor, &self.catalog.diff, with_unchanged, most_lines))
     }
 }
 

@@ -30,5 +30,6 @@ pub use catalog::{Catalog, Confidence, Effect, Kind};
 pub use fix::{Fix, Stage};
 pub use input::{InputError, Inputs, Origin, Problem};
 pub use plan::{Action, Id, address};
+pub use redact::Redacted;
 pub use report::Report;
 pub use value::Step;

@@ -46,6 +46,8 @@ pub enum Command {
     Suppose(Id, bool),
     StopSupposing,
     ToggleUnchangedAttributes,
+    /// More lines of this resource's diff.
+    LengthenDiff(Id),
     ToggleFilters,
 }
 

@@ -1,5 +1,6 @@
 //! One set of loaded files, and what the reader has done with it.
 
+use orphanmap_core::report::diff::FIRST_LINES;
 use orphanmap_core::{Analysis, Catalog, Id, InputError, Inputs};
 use orphanmap_layout::panels::summary::{Choices, Summary, choices, summary};
 use orphanmap_layout::panels::{details, list};
@@ -17,13 +18,24 @@ pub struct Session<'a> {
     folds: Folds,
     last_lens: Lens,
     shows_unchanged_attributes: bool,
+    /// The resource whose diff the reader has lengthened, and to how many lines.
+    long_diff: Option<(Id, usize)>,
 }
 
 impl<'a> Session<'a> {
     pub fn new(inputs: &'a Inputs) -> Result<Self, Vec<InputError>> {
         let analysis = Analysis::new(inputs)?;
         let (summary, folds, last_lens) = (summary(analysis.report()), Folds::default(), Lens::default());
-        Ok(Self { inputs, analysis, summary, choices: None, folds, last_lens, shows_unchanged_attributes: false })
+        Ok(Self {
+            inputs,
+            analysis,
+            summary,
+            choices: None,
+            folds,
+            last_lens,
+            shows_unchanged_attributes: false,
+            long_diff: None,
+        })
     }
 
     pub fn errors(&self) -> &[InputError] {
@@ -34,6 +46,7 @@ impl<'a> Session<'a> {
         match command {
             Command::Act(act) => self.folds.apply(&act),
             Command::ToggleUnchangedAttributes => self.shows_unchanged_attributes ^= true,
+            Command::LengthenDiff(id) => self.long_diff = Some((id, self.diff_lines(id).saturating_mul(4))),
             Command::ToggleFilters => self.choices = self.choices.is_none().then(|| choices(self.analysis.report())),
             Command::StopSupposing => self.suppose(&[])?,
             Command::Suppose(id, is_replaced) => {
@@ -42,6 +55,10 @@ impl<'a> Session<'a> {
             }
         }
         Ok(())
+    }
+
+    fn diff_lines(&self, id: Id) -> usize {
+        self.long_diff.filter(|(long, _)| *long == id).map_or(FIRST_LINES, |(_, lines)| lines)
     }
 
     fn suppose(&mut self, replaced: &[Id]) -> Result<(), String> {
@@ -72,7 +89,9 @@ impl<'a> Session<'a> {
             scene: scene::arrange(&atlas, &mut self.folds),
             sections: list::sections(&atlas, &mut self.folds),
             details,
-            diff: atlas.subject().and_then(|id| self.analysis.diff(id, self.shows_unchanged_attributes)),
+            diff: atlas
+                .subject()
+                .and_then(|id| self.analysis.diff_up_to(id, self.shows_unchanged_attributes, self.diff_lines(id))),
             shows_unchanged_attributes: self.shows_unchanged_attributes,
             is_stored: self.analysis.is_stored(),
         })

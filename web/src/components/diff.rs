@@ -18,7 +18,9 @@ pub fn diff(tools: &Tools, picture: &Picture) -> Html {
         <>
             <h4>{ if changes { "What changes" } else { "Attributes" } }</h4>
             <div class="diff">{ for diff.lines.iter().map(line) }</div>
-            { diff.is_cut.then(|| aside("The rest is left out: `terraform show` has it.")) }
+            if let Some(id) = picture.details.as_ref().map(|details| details.resource).filter(|_| diff.is_cut) {
+                <p><button onclick={tools.on(move || Message::Command(Command::LengthenDiff(id)))}>{ "The diff goes on: show more lines" }</button></p>
+            }
             if changes && !is_whole {
                 <button class="link" onclick={tools.on(|| Message::Command(Command::ToggleUnchangedAttributes))}>
                     { if picture.shows_unchanged_attributes { "Hide unchanged attributes" } else { "Show unchanged attributes" } }
@@ -39,7 +41,7 @@ fn line(line: &Line) -> Html {
         <div {class}>
             <span class="sign">{ format!("{}{sign} ", "  ".repeat(line.depth.min(8))) }</span>
             <span>
-                { &line.text }
+                { line.text.as_str() }
                 if line.forces_replacement {
                     { " " }<b class="forces">{ "# forces replacement" }</b>
                 }

@@ -154,8 +154,27 @@ impl InferenceWords {
 pub struct SecretWords {
     pub names: Vec<String>,
     pub words: Vec<String>,
+    pub harmless_starts: Vec<String>,
     pub harmless_endings: Vec<String>,
     pub harmless_values: Vec<Glob>,
     pub pair_names: Vec<String>,
     pub pair_value: String,
+}
+
+/// See `catalog/common/diff.toml`.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct DiffWords {
+    pub names: Vec<String>,
+    pub traits: Vec<String>,
+}
+
+impl DiffWords {
+    pub fn is_name(&self, key: &str) -> bool {
+        self.names.iter().any(|name| name.eq_ignore_ascii_case(key))
+    }
+
+    pub fn is_trait(&self, key: &str) -> bool {
+        self.traits.iter().any(|name| name.eq_ignore_ascii_case(key))
+    }
 }

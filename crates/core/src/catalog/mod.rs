@@ -19,7 +19,7 @@ pub use usage::Usage;
 
 use crate::input::{InputError, Inputs, Position, Problem};
 use crate::text::{cut_end, printable};
-use entries::{Acceptance, InferenceWords, Provider, SecretWords, TypeFacts};
+use entries::{Acceptance, DiffWords, InferenceWords, Provider, SecretWords, TypeFacts};
 use pattern::{Lists, TypePattern};
 use rule::Rule;
 
@@ -43,6 +43,8 @@ struct RulesFile {
     provider: Vec<Provider>,
     inference: Option<InferenceWords>,
     secrets: Option<SecretWords>,
+    #[serde(default)]
+    diff: DiffWords,
 }
 
 #[derive(Deserialize)]
@@ -58,6 +60,7 @@ pub struct Catalog {
     pub(crate) accepted: Vec<Acceptance>,
     pub(crate) inference: InferenceWords,
     pub(crate) secrets: SecretWords,
+    pub(crate) diff: DiffWords,
     /// How many of the rules, from the first, are the users' own.
     pub(crate) own_rules: usize,
     lists: Lists,
@@ -140,6 +143,8 @@ impl Catalog {
         self.accepted.extend(file.accept.into_iter().map(Spanned::into_inner));
         self.types.extend(file.r#type.into_iter().map(Spanned::into_inner));
         self.providers.extend(file.provider);
+        self.diff.names.extend(file.diff.names);
+        self.diff.traits.extend(file.diff.traits);
         self.add_words(file.inference.unwrap_or_default(), file.secrets.unwrap_or_default());
         Ok(())
     }
@@ -148,6 +153,7 @@ impl Catalog {
         self.inference.extend(inference);
         self.secrets.names.extend(secrets.names);
         self.secrets.words.extend(secrets.words);
+        self.secrets.harmless_starts.extend(secrets.harmless_starts);
         self.secrets.harmless_endings.extend(secrets.harmless_endings);
         self.secrets.harmless_values.extend(secrets.harmless_values);
         self.secrets.pair_names.extend(secrets.pair_names);

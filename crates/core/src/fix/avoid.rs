@@ -4,7 +4,7 @@ use super::{Fix, Fixer, Stage, hcl};
 use crate::hazard::cause::{Origin, keys_of};
 use crate::plan::trace::Input;
 use crate::plan::{Action, Id, Resource, address};
-use crate::redact::path_text;
+use crate::redact::{Redacted, path_text};
 use crate::text::is_identifier;
 use crate::value::{Step, Value};
 
@@ -13,7 +13,7 @@ const MAX_PINS: usize = 8;
 const MAX_PIN_LENGTH: usize = 400;
 
 /// An attribute, and its old value as HCL.
-type Pin<'p> = (&'p [Step], String);
+type Pin<'p> = (&'p [Step], Redacted);
 
 /// The path up to the attribute that one line of HCL can set: blocks, then a name.
 fn settable(path: &[Step]) -> &[Step] {
@@ -101,18 +101,14 @@ impl Fixer<'_, '_, '_> {
     }
 
     /// The value as HCL, unless it is hidden, long, or a matter of whole blocks, which no line sets or takes away.
-    fn old_value(&self, resource: &Resource, path: &[Step]) -> Option<String> {
+    fn old_value(&self, resource: &Resource, path: &[Step]) -> Option<Redacted> {
         let is_blocks = |object| value_at(object, path).items().iter().any(|item| matches!(item, Value::Map(_)));
         let has_block = |object| !value_at(object, &path[..path.len() - 1]).is_null();
         if ![&resource.before, resource.after()].into_iter().all(|object| has_block(object) && !is_blocks(object)) {
             return None;
         }
         let spot = path.iter().fold(self.redactor.sides(resource).0, |spot, step| spot.step(step));
-        if spot.value.is_empty() {
-            return Some("null".to_owned());
-        }
-        let text = self.redactor.value(spot, MAX_PIN_LENGTH + 1);
-        (!self.redactor.hides_part_of(spot) && text.chars().count() <= MAX_PIN_LENGTH).then_some(text)
+        self.redactor.literal(spot).filter(|text| text.chars().count() <= MAX_PIN_LENGTH)
     }
 
     fn suits_siblings(&self, resource: &Resource, paths: &[&[Step]]) -> bool {

@@ -146,7 +146,7 @@ impl<'c, 'a> Fixer<'_, 'c, 'a> {
         let without_login = source
             .split_once("://")
             .and_then(|(scheme, rest)| Some(format!("{scheme}://{}", rest.rsplit_once('@')?.1)));
-        self.redactor.text(without_login.as_deref().unwrap_or(source))
+        self.redactor.text(without_login.as_deref().unwrap_or(source)).into()
     }
 
     /// The fix as a command of the tool that made this resource's plan.

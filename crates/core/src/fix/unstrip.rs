@@ -6,7 +6,7 @@ use super::{Fix, Fixer, Stage, hcl, is_guess};
 use crate::catalog::rule::{Event, Inline};
 use crate::hazard::Harm;
 use crate::plan::{Id, Resource};
-use crate::redact::path_text;
+use crate::redact::{Redacted, path_text};
 use crate::text::{is_identifier, list};
 use crate::value::{Step, Value};
 use crate::version::Version;
@@ -46,7 +46,7 @@ impl Fixer<'_, '_, '_> {
     fn one_place(&self, resource: &Resource, harms: &[&Harm]) -> Option<Fix> {
         let paths: BTreeSet<&Vec<String>> =
             harms.iter().map(|harm| &harm.argument).filter(|path| !path.is_empty()).collect();
-        let name = |path: &&Vec<String>| path.iter().map(|key| self.redactor.key(key)).collect::<Vec<_>>().join(".");
+        let name = |path: &&Vec<String>| Redacted::join(path.iter().map(|key| self.redactor.key(key)), ".");
         let arguments = list(&paths.iter().map(|path| format!("`{}`", name(path))).collect::<Vec<_>>());
         let inputs = &self.context.estate.trace(resource, paths.first()?).inputs;
         let title = format!("Manage it in one place: all in {arguments}, or all as resources of their own");

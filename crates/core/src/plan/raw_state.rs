@@ -39,15 +39,46 @@ fn instance<'a>(json: &mut Cursor<'a>) -> Read<(Value<'a>, Resource<'a>)> {
         match key.as_ref() {
             "index_key" => index = json.value()?,
             "deposed" => resource.deposed = clean(json.value()?),
-            "attributes" => resource.before = change::attributes(json)?,
+            "attributes" | "attributes_flat" => resource.before = change::attributes(json)?,
             "sensitive_attributes" => sensitive_paths = json.value()?,
             "dependencies" | "depends_on" => resource.depends_on = sorted(json.value()?),
             _ => drop(json.skip()?),
         }
         Ok(())
     })?;
+    if let Value::Map(attributes) = &mut resource.before {
+        attributes.iter_mut().for_each(|(_, value)| unwrap_dynamic(value, false));
+    }
     resource.before_sensitive = mask_from_paths(&resource.before, &Vec::from_iter(sensitive_paths.items()), 0);
     Ok((index, resource))
+}
+
+/// A state writes a dynamically typed attribute as `{value, type}`. Sensitive paths and rules know only its value.
+fn unwrap_dynamic(value: &mut Value, is_block: bool) {
+    if is_wrapper(value, is_block)
+        && let Value::Map(entries) = value
+    {
+        *value = std::mem::take(&mut entries[1].1);
+    }
+    match value {
+        Value::List(items) => items.iter_mut().for_each(|item| unwrap_dynamic(item, true)),
+        Value::Map(entries) => entries.iter_mut().for_each(|(_, inner)| unwrap_dynamic(inner, false)),
+        _ => {}
+    }
+}
+
+fn is_wrapper(value: &Value, is_block: bool) -> bool {
+    let [(first, written), (second, inner)] = value.entries() else { return false };
+    let fits = match (written.as_str().or(written.at(0).as_str()), inner) {
+        // A block may really have the arguments `type = "string"` and `value`.
+        _ if is_block && written.items().is_empty() => false,
+        (Some("string"), Value::Text(_) | Value::Null) | (Some("number"), Value::Number(_) | Value::Null) => true,
+        (Some("bool"), Value::Bool(_) | Value::Null) | (Some("dynamic"), Value::Null) => true,
+        (Some("list" | "set" | "tuple"), Value::List(_) | Value::Null)
+        | (Some("map" | "object"), Value::Map(_) | Value::Null) => written.items().len() > 1,
+        _ => false,
+    };
+    first == "type" && second == "value" && fits
 }
 
 /// A mask for `value` from the state file's sensitive paths, of which `depth` steps are already taken.
@@ -64,8 +95,11 @@ fn mask_from_paths<'a>(value: &Value<'a>, paths: &[&Value], depth: usize) -> Val
     let beneath = |inner: &Value<'a>, key: &str| {
         by_step.get(key).map_or(Value::Null, |paths| mask_from_paths(inner, paths, depth + 1))
     };
+    let has = |key: &str| value.entry(key).is_some() || key.parse().is_ok_and(|at: usize| at < value.items().len());
     match value {
         _ if paths.is_empty() => Value::Null,
+        // A path that leads nowhere may mean a form of the value that we do not know, so all of it is hidden.
+        _ if depth > 0 && !by_step.keys().all(|key| has(key)) => Value::Bool(true),
         Value::List(items) => {
             Value::List(items.iter().enumerate().map(|(at, item)| beneath(item, &at.to_string())).collect())
         }

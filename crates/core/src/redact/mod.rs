@@ -6,14 +6,17 @@ mod looks;
 mod names;
 mod spelled;
 mod spot;
+mod text;
 
 use foldhash::HashMap;
 
 pub use spot::Spot;
+pub use text::Redacted;
+pub(crate) use text::redacted;
 
 use crate::catalog::Catalog;
 use crate::plan::{Estate, Resource};
-use crate::text::{cut_end, hcl_string, is_identifier, printable};
+use crate::text::{hcl_string, is_identifier, printable};
 use crate::value::{Step, Value};
 use collect::Collector;
 use copies::Secrets;
@@ -68,11 +71,6 @@ impl Redactor {
         shows(text) || copies::base64_readings(text).any(|decoded| shows(&decoded))
     }
 
-    /// Whether this attribute tells one block from its siblings, as `name` does.
-    pub fn is_label(&self, key: &str) -> bool {
-        self.names.is_label(key)
-    }
-
     /// Whether anything at or beneath the spot is hidden.
     pub fn hides_part_of(&self, spot: Spot) -> bool {
         spot.is_hidden()
@@ -91,46 +89,64 @@ impl Redactor {
     }
 
     /// Free text from the plan, such as a wrapper key or a module's source.
-    pub fn text(&self, text: &str) -> String {
-        if self.holds_secret(text) { SENSITIVE.to_owned() } else { printable(text).into_owned() }
+    pub fn text(&self, text: &str) -> Redacted {
+        if self.holds_secret(text) { SENSITIVE.into() } else { Redacted(printable(text).into_owned()) }
     }
 
-    /// A map's key, as HCL writes it.
-    pub fn key(&self, key: &str) -> String {
+    /// A map's key, as HCL writes it. Bare, these words would start a loop or mean a value.
+    pub fn key(&self, key: &str) -> Redacted {
         match key {
-            _ if self.holds_secret(key) => SENSITIVE.to_owned(),
-            _ if is_identifier(key) => key.to_owned(),
-            _ => hcl_string(key),
+            _ if self.holds_secret(key) => SENSITIVE.into(),
+            _ if is_identifier(key) && !["for", "null", "true", "false"].contains(&key) => Redacted(key.to_owned()),
+            _ => Redacted(hcl_string(key)),
         }
     }
 
-    /// The value as an HCL expression on one line, cut at about `most` characters.
-    pub fn value(&self, spot: Spot, most: usize) -> String {
-        let mut out = String::new();
-        self.write(spot, most, &mut out);
-        cut_end(&out, most)
+    /// The text or number here, without quotes. `None` if it is neither, or is hidden.
+    pub fn scalar(&self, spot: Spot) -> Option<Redacted> {
+        let text = spot.value.scalar().filter(|_| !self.hides_part_of(spot))?;
+        Some(Redacted(printable(&text).into_owned()))
     }
 
-    fn write(&self, spot: Spot, most: usize, out: &mut String) {
+    /// The lines of the text here. `None` if any of it is hidden.
+    pub fn lines(&self, spot: Spot) -> Option<Vec<Redacted>> {
+        let lines = spot.value.as_str().unwrap_or_default().split_terminator('\n');
+        (!self.hides_part_of(spot)).then(|| lines.map(|line| Redacted(printable(line).into_owned())).collect())
+    }
+
+    /// The whole value as an HCL expression on one line, without the entries that are null.
+    pub fn value(&self, spot: Spot) -> Redacted {
+        let mut out = String::new();
+        self.write(spot, false, &mut out);
+        Redacted(out)
+    }
+
+    /// An HCL expression that means exactly this value. `None` if any of it is hidden.
+    pub fn literal(&self, spot: Spot) -> Option<Redacted> {
+        let mut out = String::new();
+        self.write(spot, true, &mut out);
+        (!self.hides_part_of(spot)).then_some(Redacted(out))
+    }
+
+    fn write(&self, spot: Spot, with_nulls: bool, out: &mut String) {
         match spot.value {
-            _ if out.len() > most.saturating_mul(4) => {}
             _ if spot.is_unknown() => out.push_str(UNKNOWN),
             Value::Null => out.push_str("null"),
             _ if spot.is_hidden() => out.push_str(SENSITIVE),
             Value::List(_) => {
                 out.push('[');
-                for (index, item) in spot.items().take(most).enumerate() {
+                for (index, item) in spot.items().enumerate() {
                     out.push_str(if index > 0 { ", " } else { "" });
-                    self.write(item, most, out);
+                    self.write(item, with_nulls, out);
                 }
                 out.push(']');
             }
             Value::Map(_) => {
-                let keys = spot.keys();
+                let keys = if with_nulls { spot.entries().map(|(key, _)| key).collect() } else { spot.keys() };
                 out.push('{');
-                for (index, key) in keys.iter().take(most).enumerate() {
+                for (index, key) in keys.iter().enumerate() {
                     out.push_str(&format!("{} {} = ", if index > 0 { "," } else { "" }, self.key(key)));
-                    self.write(spot.key(key), most, out);
+                    self.write(spot.key(key), with_nulls, out);
                 }
                 out.push_str(if keys.is_empty() { "}" } else { " }" });
             }

@@ -69,7 +69,8 @@ impl SecretNames {
         if let Some(&is_secret) = remembered.get(name) {
             return is_secret;
         }
-        let is_secret = self.occur_in(name) && !self.has_harmless_ending(name);
+        let own = self.words.harmless_starts.iter().find_map(|start| name.strip_prefix(start.as_str())).unwrap_or(name);
+        let is_secret = self.occur_in(own) && !self.has_harmless_ending(own);
         if remembered.len() < MAX_REMEMBERED {
             remembered.insert(name.into(), is_secret);
         }
@@ -81,7 +82,7 @@ impl SecretNames {
         argument.starts_with('-') && !argument.contains(['=', ' ']) && self.is_secret(argument)
     }
 
-    pub fn is_label(&self, key: &str) -> bool {
+    fn is_label(&self, key: &str) -> bool {
         self.words.pair_names.iter().any(|known| known.eq_ignore_ascii_case(key))
     }
 

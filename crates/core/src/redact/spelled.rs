@@ -47,13 +47,15 @@ pub fn assigned<'t>(text: &'t str, names: &'t SecretNames) -> impl Iterator<Item
     })
 }
 
-/// The passwords in `scheme://user:…@host`.
+/// The passwords in `scheme://user:…@host`, however long: a token can have thousands of characters.
 pub fn in_urls(text: &str) -> impl Iterator<Item = &str> {
-    memchr::memchr_iter(b'@', text.as_bytes()).filter_map(|at| {
-        let before = &text[text.ceil_char_boundary(at.saturating_sub(MAX_WORD))..at];
-        let (start, login) = before.rsplit_once('/')?;
-        let password = login.split_once(':')?.1;
-        let is_login = start.ends_with(":/") && !login.contains(|c: char| c.is_whitespace() || c == '"');
-        (is_login && !password.is_empty()).then_some(password)
+    let has_login = memchr::memchr(b'@', text.as_bytes()).is_some();
+    let starts = has_login.then(|| text.match_indices("://")).into_iter().flatten();
+    starts.flat_map(|(at, mark)| {
+        let mut parts = text[at + mark.len()..].split(|c: char| c == '/' || c == '"' || c.is_whitespace());
+        let authority = parts.next().unwrap_or_default();
+        // The password may have an `@` in it, and so may what follows the host.
+        let logins = [authority.split_once('@'), authority.rsplit_once('@')].into_iter().flatten();
+        logins.filter_map(|(login, _)| Some(login.split_once(':')?.1)).filter(|password| !password.is_empty())
     })
 }

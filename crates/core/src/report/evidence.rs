@@ -8,6 +8,7 @@ use crate::catalog::{Effect, Kind};
 use crate::graph::{Edge, Inferred, Naming, Reach, Temper, Tie};
 use crate::hazard::{Harm, Remark};
 use crate::plan::Action;
+use crate::redact::Redacted;
 use crate::text::list;
 
 fn remark_text(remark: &Remark) -> String {
@@ -81,7 +82,7 @@ impl Writer<'_, '_, '_> {
         if let Some(argument) = harm.argument.first().map(|name| self.redactor.key(name)) {
             let change = if holder.action == Action::Create { "does not list it in" } else { "loses its entry in" };
             lines.push(format!("The {parent_noun} {change} `{argument}`."));
-            attribute = argument;
+            attribute = argument.into();
         }
         if let Some(rule) = self.context.rule_of(harm) {
             lines.extend(
@@ -128,7 +129,7 @@ impl Writer<'_, '_, '_> {
     }
 
     fn path(&self, path: &[String]) -> String {
-        path.iter().map(|step| self.redactor.key(step)).collect::<Vec<_>>().join(".")
+        Redacted::join(path.iter().map(|step| self.redactor.key(step)), ".").into()
     }
 
     fn reference(&self, edge: Edge, harm: &Harm) -> Option<String> {
@@ -139,7 +140,7 @@ impl Writer<'_, '_, '_> {
                 let trace = self.context.estate.trace(child, path);
                 let target = trace.to(&block).next()?;
                 let referred = std::iter::once(holder.local_block().to_owned())
-                    .chain(target.attribute.iter().map(|step| self.redactor.key(step)));
+                    .chain(target.attribute.iter().map(|step| self.redactor.key(step).into()));
                 Some(format!("`{}` refers to `{}`.", self.path(path), referred.collect::<Vec<_>>().join(".")))
             },
         )

@@ -132,7 +132,7 @@ impl<'w, 'c, 'a> Writer<'w, 'c, 'a> {
             moved_from: resource.moved_from.as_deref().map(str::to_owned),
             imported: resource.imported,
             tags_only: resource.action == Action::Update && !changed.is_empty() && changed.iter().all(is_tag),
-            changed: changed.into_iter().map(|name| self.redactor.key(name)).collect(),
+            changed: changed.into_iter().map(|name| self.redactor.key(name).into()).collect(),
         }
     }
 }

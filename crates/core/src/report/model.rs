@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::catalog::{Confidence, Effect, Kind};
 use crate::fix::Fix;
 use crate::plan::{Action, Id, address};
+use crate::redact::Redacted;
 use crate::value::Step;
 
 pub const FORMAT_VERSION: &str = "1";
@@ -167,8 +168,9 @@ pub struct Replacement {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Force {
     pub path: String,
-    pub before: String,
-    pub after: String,
+    /// Of a long value, the part that differs.
+    pub before: Redacted,
+    pub after: Redacted,
     pub missing_from_configuration: bool,
 }
 

@@ -9,7 +9,7 @@ use crate::hazard::aftermath::Repair;
 use crate::hazard::unowned::Unowned;
 use crate::plan::{Action, Gap, Id};
 use crate::redact::SENSITIVE;
-use crate::text::{count, cut_end, short_list};
+use crate::text::{count, short_list};
 
 fn note(kind: NoteKind, resource: Option<Id>, message: String) -> Note {
     Note { kind, resource, message, fixes: Vec::new() }
@@ -75,7 +75,7 @@ impl Writer<'_, '_, '_> {
         let resource = self.resource(unowned.parent);
         let is_hidden = self.redactor.hides_part_of(self.redactor.sides(resource).0.key(&unowned.argument));
         let shown = |entry: &String| {
-            if is_hidden { SENSITIVE.to_owned() } else { format!("`{}`", cut_end(&self.redactor.text(entry), 100)) }
+            if is_hidden { SENSITIVE.to_owned() } else { format!("`{}`", self.redactor.text(entry).cut_end(100)) }
         };
         let message = format!(
             "Updating `{}` also removes {} from `{}`, perhaps managed elsewhere.",

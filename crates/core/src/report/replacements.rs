@@ -3,11 +3,13 @@
 use super::{Force, Replacement, Writer};
 use crate::hazard::cause::{Origin, keys_of};
 use crate::plan::{Action, Id, Resource};
-use crate::redact::path_text;
+use crate::redact::{Redacted, path_text};
 use crate::text::{list, printable, short_list};
 use crate::value::{Step, Value};
 
 const MAX_VALUE_LENGTH: usize = 200;
+/// So much of a long value stays on each side of its change.
+const CONTEXT: usize = 30;
 const MAX_FORCES: usize = 20;
 
 impl Writer<'_, '_, '_> {
@@ -34,7 +36,7 @@ impl Writer<'_, '_, '_> {
             reason: reason(resource, &forces),
             forced_by,
             forces,
-            other_differences: others.into_iter().map(|name| self.redactor.key(name)).collect(),
+            other_differences: others.into_iter().map(|name| self.redactor.key(name).into()).collect(),
             origins: self.chain(&origins),
             fixes: self.fixer.avoid_replacement(id, &origins),
         }
@@ -63,10 +65,13 @@ impl Writer<'_, '_, '_> {
         let keys = keys_of(path);
         let is_unset = config.sets(resource, &keys) == Some(false)
             && (keys.len() < 2 || config.sets(resource, &keys[..keys.len() - 1]) == Some(true));
+        let values = [before, after].map(|side| self.redactor.value(side));
+        let is_long = values.iter().any(|value| value.len() > MAX_VALUE_LENGTH);
+        let [old, new] = if is_long { Redacted::differences(&values[0], &values[1], CONTEXT) } else { values };
         Force {
             path: path_text(path),
-            before: self.redactor.value(before, MAX_VALUE_LENGTH),
-            after: self.redactor.value(after, MAX_VALUE_LENGTH),
+            before: old.cut_end(MAX_VALUE_LENGTH),
+            after: new.cut_end(MAX_VALUE_LENGTH),
             missing_from_configuration: is_dropped && is_unset && (!is_blocks || after.value.is_empty()),
         }
     }

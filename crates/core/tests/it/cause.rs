@@ -80,3 +80,11 @@ fn names_a_request_or_a_trigger() {
          `encryption_configuration[0].encryption_type`."
     );
 }
+
+#[test]
+fn a_long_forcing_value_is_cut_around_its_change() {
+    let long = |end: &str| json!(format!("{}{end}", "x".repeat(900)));
+    let server = resource("acme_server.s", json!({ "zone": long("old") })).forced_by("zone", Some(long("new")));
+    let force = &judge(&[server]).replacements[0].forces[0];
+    assert!(force.before.ends_with("xold\"") && force.after.ends_with("xnew\""), "{force:?}");
+}

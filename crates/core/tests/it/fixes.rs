@@ -5,6 +5,7 @@ use orphanmap_core::{Fix, Inputs, Origin, Report};
 use serde_json::{Value, json};
 
 use crate::recorded::{all_cases, read_json};
+use crate::sketch::{judge, resource};
 use crate::support::report_of;
 
 const AWKWARD: &str = "vault-tainted-mount-awkward-keys-opentofu";
@@ -248,5 +249,20 @@ fn every_finding_comes_with_something_to_do_and_every_fix_with_its_catch() {
                 assert_eq!(fix.hcl.is_some(), !fix.place.is_empty(), "{}: {}", case.name, fix.title);
             }
         }
+    }
+}
+
+#[test]
+fn the_value_that_is_kept_is_kept_exactly() {
+    for (old, hcl) in [
+        (json!(""), r#""""#),
+        (json!([]), "[]"),
+        (json!({}), "{}"),
+        (Value::Null, "null"),
+        (json!({ "a": null, "b": "" }), r#"{ a = null, b = "" }"#),
+        (json!({ "for": "x", "null": 1 }), r#"{ "for" = "x", "null" = 1 }"#),
+    ] {
+        let server = resource("acme_server.s", json!({ "zone": old })).forced_by("zone", Some(json!("b")));
+        assert_eq!(edit(&judge(&[server]).replacements[0].fixes[0]).1, format!("zone = {hcl}"));
     }
 }

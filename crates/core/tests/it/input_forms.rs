@@ -189,3 +189,21 @@ fn control_characters_in_an_address_are_escaped() {
     let report = report_from(plan_with([entry("a_b.c[\"\u{1b}[2J\n\u{202e}\"]", &["create"], json!({}))]).to_string());
     assert_eq!(report.resources[0].address, r#"a_b.c["\u001b[2J\n\u202e"]"#);
 }
+
+#[test]
+fn a_raw_state_links_through_a_dynamic_attribute_and_keeps_a_block_that_only_looks_like_one() {
+    let manifest = json!({ "kind": "Widget", "metadata": { "name": "w", "namespace": "shop" } });
+    let attributes = json!({
+        "manifest": { "value": manifest, "type": ["object", { "kind": "string" }] },
+        "parameter": [{ "type": "string", "value": "x" }],
+    });
+    let entry =
+        |kind: &str, attributes| json!({ "type": kind, "name": "a", "instances": [{ "attributes": attributes }] });
+    let namespace = entry("kubernetes_namespace_v1", json!({ "id": "shop", "metadata": [{ "name": "shop" }] }));
+    let state = json!({ "serial": 1, "resources": [entry("kubernetes_manifest", attributes), namespace] });
+    let inputs = crate::written::inputs_from(state.to_string());
+    let report = crate::recorded::answer(&inputs, &["kubernetes_namespace_v1.a"], |_| {});
+    assert_eq!(crate::sketch::lines(&report), ["certain orphaned: kubernetes_namespace_v1.a -> kubernetes_manifest.a"]);
+    let shown = crate::written::diff_text(&orphanmap_core::Analysis::new(&inputs).unwrap(), 0, true);
+    assert!(shown.contains("type = \"string\""), "{shown}");
+}

@@ -8,7 +8,7 @@ use orphanmap_core::catalog::BUILT_IN;
 use orphanmap_core::{Analysis, Confidence, Origin};
 use serde_json::{Value, json};
 
-use crate::support::fixture;
+use crate::support::{fixture, inputs_of};
 use crate::written::{
     HARMFUL, diff_text, entry, everything_shown, inputs_from, json_of, plan_with, problem_of, report_from, text_of,
     unchanged,
@@ -277,4 +277,32 @@ fn ordinary_values_beside_secrets_do_not_hide_their_copies() {
         ]);
         assert_eq!(report_from(plan.to_string()).replacements[0].forces[0].before, format!("\"{copy}\""));
     }
+}
+
+#[test]
+fn a_mark_inside_a_dynamic_attribute_of_a_raw_state_holds() {
+    let inputs = inputs_of(&["faults/raw-state/plan.json", "faults/raw-state/raw.tfstate"]);
+    let mut analysis = Analysis::new(&inputs).unwrap();
+    let mut shown = analysis.complete().to_json();
+    shown.extend((0..analysis.report().resources.len()).map(|id| diff_text(&analysis, id, true)));
+    assert!(!shown.contains("LEAK"), "{shown}");
+    assert!(shown.contains("host = \"db\""), "{shown}");
+}
+
+#[test]
+fn a_sensitive_path_that_leads_nowhere_hides_the_value_that_it_enters() {
+    let step = |name: &str| json!({ "type": "get_attr", "value": name });
+    for value in [json!({ "wrapped": { "blob": SECRET } }), json!([{ "blob": SECRET }])] {
+        let instance = json!({ "attributes": { "x": value }, "sensitive_attributes": [[step("x"), step("blob")]] });
+        assert_hidden(
+            &json!({ "serial": 1, "resources": [{ "type": "a_b", "name": "c", "instances": [instance] }] }),
+            SECRET,
+        );
+    }
+}
+
+#[test]
+fn a_password_in_a_url_is_hidden_however_long() {
+    let url = format!("https://aws:{SECRET}{}@packages.example.com/simple", "x".repeat(2000));
+    assert_hidden(&plan_with([forced_by(&json!(url))]), SECRET);
 }

@@ -5,14 +5,19 @@ mod pairs;
 
 use serde::{Deserialize, Serialize};
 
+use crate::catalog::entries::DiffWords;
 use crate::plan::{Action, Resource};
-use crate::redact::{Redactor, SENSITIVE, Spot};
-use crate::text::{count, is_identifier};
+use crate::redact::{Redacted, Redactor, SENSITIVE, Spot, redacted};
+use crate::text::is_identifier;
 use crate::value::{Step, Value};
 use pairs::Sides;
 
-const MAX_LINES: usize = 600;
-const MAX_VALUE_LENGTH: usize = 2000;
+/// How many lines a diff has until the reader asks for more.
+pub const FIRST_LINES: usize = 600;
+/// Until the reader asks for what is unchanged, so much of a value stays on each side of its change.
+const CONTEXT: usize = 100;
+/// A longer value does not share a line with what takes its place.
+const LONG: usize = 200;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Mark {
@@ -26,23 +31,31 @@ pub enum Mark {
 pub struct Line {
     pub depth: usize,
     pub mark: Mark,
-    pub text: String,
+    pub text: Redacted,
     pub forces_replacement: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Diff {
     pub lines: Vec<Line>,
-    /// It has more lines than these.
+    /// It has more lines than were asked for.
     pub is_cut: bool,
 }
 
-pub(crate) fn diff(resource: &Resource, redactor: &Redactor, with_unchanged: bool) -> Diff {
+pub(crate) fn diff(
+    resource: &Resource,
+    redactor: &Redactor,
+    words: &DiffWords,
+    with_unchanged: bool,
+    most_lines: usize,
+) -> Diff {
     let (before, after) = redactor.sides(resource);
     let after = if resource.action == Action::Forget { before } else { after };
     let mut writer = DiffWriter {
         redactor,
+        words,
         with_unchanged,
+        most_lines,
         forcing: &resource.replace_paths,
         path: Vec::new(),
         depth: 0,
@@ -55,7 +68,9 @@ pub(crate) fn diff(resource: &Resource, redactor: &Redactor, with_unchanged: boo
 
 struct DiffWriter<'d> {
     redactor: &'d Redactor,
+    words: &'d DiffWords,
     with_unchanged: bool,
+    most_lines: usize,
     forcing: &'d [Vec<Step>],
     path: Vec<Step>,
     depth: usize,
@@ -64,25 +79,28 @@ struct DiffWriter<'d> {
 }
 
 impl DiffWriter<'_> {
-    fn line(&mut self, mark: Mark, text: String) {
-        self.diff.is_cut |= self.diff.lines.len() == MAX_LINES;
+    fn line(&mut self, mark: Mark, text: Redacted) {
+        self.diff.is_cut |= self.diff.lines.len() == self.most_lines;
         if !self.diff.is_cut {
             self.diff.lines.push(Line { depth: self.depth, mark, text, forces_replacement: false });
         }
     }
 
-    fn note_unchanged(&mut self, number: usize, noun: &str) {
+    fn note_unchanged(&mut self, number: usize, noun: &Redacted) {
         if number > 0 {
-            self.line(Mark::Same, format!("# ({} hidden)", count(number, &format!("unchanged {noun}"))));
+            self.line(
+                Mark::Same,
+                redacted!("# (", Redacted::count(number, &redacted!("unchanged ", noun)), " hidden)"),
+            );
         }
     }
 
-    fn enclosed(&mut self, mark: Mark, opener: String, closer: &str, write: impl FnOnce(&mut Self)) {
+    fn enclosed(&mut self, mark: Mark, opener: Redacted, closer: Redacted, write: impl FnOnce(&mut Self)) {
         self.line(mark, opener);
         self.depth += 1;
         write(self);
         self.depth -= 1;
-        self.line(Mark::Same, closer.to_owned());
+        self.line(Mark::Same, closer);
     }
 
     /// Writes what lies one step further, and flags it if it forces the replacement.
@@ -111,36 +129,36 @@ impl DiffWriter<'_> {
     /// The entries of two maps, or the items of two lists.
     fn members(&mut self, sides: Sides) {
         if sides.all(|side| matches!(side.value, Value::List(_))) {
-            return self.items(sides, "element", |writer, item| writer.value(String::new(), item));
+            return self.items(sides, &"element".into(), |writer, item| writer.value(Redacted::default(), item));
         }
         let folds = self.folds_unchanged(sides);
         let mut entries: Vec<(&str, Sides)> = sides.keys().into_iter().map(|key| (key, sides.key(key))).collect();
         let total = entries.len();
-        // An unchanged name stays, to say which block this is.
-        entries.retain(|(key, entry)| !folds || entry.mark() != Mark::Same || self.redactor.is_label(key));
+        let says_which_block = |key: &str| self.words.is_name(key) || self.words.is_trait(key);
+        entries.retain(|(key, entry)| !folds || entry.mark() != Mark::Same || says_which_block(key));
         let unchanged = total - entries.len();
         let (blocks, attributes): (Vec<_>, Vec<_>) =
             entries.into_iter().partition(|(key, entry)| !self.is_in_json && is_identifier(key) && entry.are_blocks());
         for (key, entry) in attributes {
             self.beneath(Step::Key(key.to_owned()), |writer| {
-                writer.value(format!("{} = ", writer.redactor.key(key)), entry)
+                writer.value(redacted!(writer.redactor.key(key), " = "), entry)
             });
         }
         for (key, entry) in blocks {
             self.beneath(Step::Key(key.to_owned()), |writer| writer.blocks(&writer.redactor.key(key), entry));
         }
-        self.note_unchanged(unchanged, "attribute");
+        self.note_unchanged(unchanged, &"attribute".into());
     }
 
-    fn blocks(&mut self, name: &str, sides: Sides) {
-        self.items(sides, &format!("{name} block"), |writer, block| {
-            writer.enclosed(block.mark(), format!("{name} {{"), "}", |writer| writer.members(block));
+    fn blocks(&mut self, name: &Redacted, sides: Sides) {
+        self.items(sides, &redacted!(name, " block"), |writer, block| {
+            writer.enclosed(block.mark(), redacted!(name, " {"), "}".into(), |writer| writer.members(block));
         });
     }
 
-    fn items(&mut self, sides: Sides, noun: &str, mut write: impl FnMut(&mut Self, Sides)) {
+    fn items(&mut self, sides: Sides, noun: &Redacted, mut write: impl FnMut(&mut Self, Sides)) {
+        let paired = sides.paired_items(self.words);
         let folds = self.folds_unchanged(sides);
-        let paired = sides.paired_items(|key| self.redactor.is_label(key));
         let mut unchanged = 0;
         for (index, item) in paired.items {
             if folds && item.mark() == Mark::Same {
@@ -149,31 +167,54 @@ impl DiffWriter<'_> {
                 self.beneath(Step::Index(index), |writer| write(writer, item));
             }
         }
-        if paired.is_reordered {
-            self.line(Mark::Changed, format!("# (the order of the {} changes)", crate::text::plural(noun)));
+        if let Some(order) = paired.old_order {
+            let places = Redacted::join(order.into_iter().map(|at| (at + 1).into()), ", ");
+            self.line(
+                Mark::Changed,
+                redacted!("# (the order changes: what stood at ", places, " now comes in that order)"),
+            );
         }
         self.note_unchanged(unchanged, noun);
     }
 
-    fn value(&mut self, label: String, sides: Sides) {
+    fn value(&mut self, label: Redacted, sides: Sides) {
         let is_text = sides.all(|side| side.value.as_str().is_some());
         let is_short =
             |side: Spot| side.value.is_empty() || matches!(side.value.items(), [only] if only.scalar().is_some());
         match () {
-            () if !sides.are_open() => self.one_line(label, sides),
+            () if sides.after.is_unknown() && self.needs_lines(sides.before) => self.one_after_the_other(label, sides),
+            () if !sides.are_open() || self.is_reordered_row(sides) => self.one_line(label, sides),
             () if is_text => self.text(label, sides),
             () if sides.are_containers() && !sides.all(is_short) => self.container(label, "", sides),
             () => self.one_line(label, sides),
         }
     }
 
-    fn container(&mut self, start: String, end: &str, sides: Sides) {
-        let (open, close) =
-            if sides.all(|side| matches!(side.value, Value::List(_))) { ('[', ']') } else { ('{', '}') };
-        self.enclosed(sides.mark(), format!("{start}{open}"), &format!("{close}{end}"), |writer| writer.members(sides));
+    /// Whether it is a document or a large collection.
+    fn needs_lines(&self, side: Spot) -> bool {
+        let is_document = |text: &str| text.trim_end().contains('\n') || side.embedded().is_some();
+        !side.is_hidden() && side.value.as_str().map_or_else(|| self.redactor.value(side).len() > LONG, is_document)
     }
 
-    fn text(&mut self, label: String, sides: Sides) {
+    /// Of plain values, such as a command's arguments, both orders are best read side by side.
+    fn is_reordered_row(&self, sides: Sides) -> bool {
+        sides.all(|side| side.value.items().iter().all(|item| item.entries().is_empty() && !item.is_null()))
+            && sides.paired_items(self.words).old_order.is_some()
+            && sides.all(|side| !self.redactor.hides_part_of(side))
+    }
+
+    fn one_after_the_other(&mut self, label: Redacted, Sides { before, after }: Sides) {
+        self.value(label.clone(), Sides { before, after: after.nothing() });
+        self.value(label, Sides { before: before.nothing(), after });
+    }
+
+    fn container(&mut self, start: Redacted, end: &'static str, sides: Sides) {
+        let (open, close) =
+            if sides.all(|side| matches!(side.value, Value::List(_))) { ("[", "]") } else { ("{", "}") };
+        self.enclosed(sides.mark(), redacted!(start, open), redacted!(close, end), |writer| writer.members(sides));
+    }
+
+    fn text(&mut self, label: Redacted, sides: Sides) {
         let open = |side: Spot<'_>| side.value.is_empty() || !self.redactor.is_secret_as_a_whole(side);
         let [old, new] =
             [sides.before, sides.after].map(|side| side.embedded().or(side.value.is_empty().then_some(Value::Null)));
@@ -183,38 +224,39 @@ impl DiffWriter<'_> {
                 if old == new && sides.mark() == Mark::Changed {
                     return self.line(
                         Mark::Changed,
-                        format!("{label}jsonencode(…) # only spacing or the order of keys changes"),
+                        redacted!(label, "jsonencode(…) # only spacing or the order of keys changes"),
                     );
                 }
                 let was_in_json = std::mem::replace(&mut self.is_in_json, true);
-                self.container(format!("{label}jsonencode("), ")", inner);
+                self.container(redacted!(label, "jsonencode("), ")", inner);
                 self.is_in_json = was_in_json;
                 return;
             }
         }
-        let [old, new] = [sides.before, sides.after].map(|side| side.value.as_str().unwrap_or_default());
-        let by_line =
-            lines::diff(old, new, self.with_unchanged).filter(|_| sides.all(|side| !self.redactor.hides_part_of(side)));
-        match by_line {
-            Some(lines) => self.enclosed(sides.mark(), format!("{label}<<-EOT"), "EOT", |writer| {
+        match lines::diff(sides, self.redactor, self.with_unchanged || sides.mark() == Mark::Same) {
+            Some(lines) => self.enclosed(sides.mark(), redacted!(label, "<<-EOT"), "EOT".into(), |writer| {
                 lines.into_iter().for_each(|(mark, text)| writer.line(mark, text));
             }),
             None => self.one_line(label, sides),
         }
     }
 
-    fn one_line(&mut self, label: String, sides: Sides) {
+    fn one_line(&mut self, label: Redacted, sides: Sides) {
         // Items that were paired across positions have masks of their own.
         let is_hidden = !sides.all(|side| !side.is_hidden());
         let text = |side: Spot| match is_hidden && !side.is_unknown() && !side.value.is_null() {
-            true => SENSITIVE.to_owned(),
-            false => self.redactor.value(side, MAX_VALUE_LENGTH),
+            true => SENSITIVE.into(),
+            false => self.redactor.value(side),
         };
         let value = match sides.mark() {
-            Mark::Changed => format!("{} → {}", text(sides.before), text(sides.after)),
+            Mark::Changed => {
+                let (old, new) = (text(sides.before), text(sides.after));
+                let both = if self.with_unchanged { [old, new] } else { Redacted::differences(&old, &new, CONTEXT) };
+                Redacted::join(both, " → ")
+            }
             Mark::Removed => text(sides.before),
             Mark::Added | Mark::Same => text(sides.after),
         };
-        self.line(sides.mark(), label + &value);
+        self.line(sides.mark(), redacted!(label, value));
     }
 }

@@ -6,6 +6,7 @@ use std::mem::discriminant;
 use foldhash::HashMap;
 
 use super::Mark;
+use crate::catalog::entries::DiffWords;
 use crate::redact::Spot;
 use crate::value::Value;
 
@@ -18,7 +19,8 @@ pub struct Sides<'v> {
 pub struct Paired<'v> {
     /// Each with its index in the new list, or in the old one if it is removed.
     pub items: Vec<(usize, Sides<'v>)>,
-    pub is_reordered: bool,
+    /// Where the items that stay stood before, if their order changes.
+    pub old_order: Option<Vec<usize>>,
 }
 
 fn is_absent(spot: Spot) -> bool {
@@ -78,21 +80,30 @@ impl<'v> Sides<'v> {
         Self { before: self.before.key(key), after: self.after.key(key) }
     }
 
-    /// Pairs equal items wherever they stand, as in a set; then blocks of one name; then the other blocks in order.
-    pub fn paired_items(self, is_label: impl Fn(&str) -> bool) -> Paired<'v> {
+    /// Pairs equal items wherever they stand, as in a set; then blocks of one name, or with the same traits; then the
+    /// other blocks in order.
+    pub fn paired_items(self, words: &DiffWords) -> Paired<'v> {
         let mut pairing = Pairing {
             sides: self,
             partners: vec![None; self.after.value.items().len()],
             is_taken: vec![false; self.before.value.items().len()],
         };
+        let name =
+            |item: Spot<'v>| item.value.entries().iter().find(|(key, name)| words.is_name(key) && !name.is_empty());
+        let traits = |item: Spot<'v>| {
+            let traits: Vec<_> = item.value.entries().iter().filter(|(key, _)| words.is_trait(key)).collect();
+            (!traits.is_empty() && name(item).is_none()).then_some(traits)
+        };
         pairing.pair_by(|item| (!item.has_unknown()).then_some(item.value));
-        let is_reordered = !pairing.partners.iter().flatten().is_sorted();
-        pairing.pair_by(|item| item.value.entries().iter().find(|(key, label)| is_label(key) && !label.is_empty()));
+        pairing.pair_by(name);
+        let kept: Vec<usize> = pairing.partners.iter().flatten().copied().collect();
+        pairing.pair_by(traits);
         // Only where as many go as come are they edits of each other; otherwise some are new and some are gone.
         if pairing.partners.len() == pairing.is_taken.len() {
-            pairing.pair_by(|item| is_map(item).then_some(()));
+            let is_alone = pairing.partners.len() == 1;
+            pairing.pair_by(|item| (is_map(item) && (is_alone || name(item).is_none())).then_some(()));
         }
-        Paired { items: pairing.in_order(), is_reordered }
+        Paired { items: pairing.in_order(), old_order: (!kept.is_sorted()).then_some(kept) }
     }
 }
 
