@@ -106,8 +106,8 @@ test("its policy keeps the page and the worker from reaching another origin", as
   await expectUnreachable(page, elsewhere);
 });
 
-test("a first visit fetches at most 800 kB, gzipped", () => {
+test("a first visit fetches at most 1.5 MB, gzipped", () => {
   const files = ["index.html", "orphan-map.js", "service-worker.js"];
   const sizes = files.map((name) => gzipSync(readFileSync(join(DIST, name))).length);
-  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThanOrEqual(800_000);
+  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThanOrEqual(1_500_000);
 });

@@ -18,7 +18,7 @@ pub type Gathering = Pin<Box<dyn Future<Output = Result<Vec<Upload>, String>>>>;
 
 pub fn from_text(name: &str, text: &JsValue) -> Vec<Upload> {
     let content = Blob::new_with_str_sequence(&Array::of1(text)).ok();
-    Vec::from_iter(content.map(|content| Upload { name: name.to_owned(), is_in_folder: false, content }))
+    Vec::from_iter(content.map(|content| Upload::new(name.to_owned(), false, content)))
 }
 
 /// From a picker of files or of a folder.
@@ -26,12 +26,8 @@ pub fn from_list(files: Option<FileList>) -> Vec<Upload> {
     let upload = |file: File| {
         let path = Reflect::get(&file, &"webkitRelativePath".into()).ok().and_then(|path| path.as_string());
         match path.as_deref().and_then(|path| path.split_once('/')) {
-            Some((_, inside)) => is_worth_reading(inside).then(|| Upload {
-                name: inside.to_owned(),
-                is_in_folder: true,
-                content: file.into(),
-            }),
-            None => Some(Upload { name: file.name(), is_in_folder: false, content: file.into() }),
+            Some((_, inside)) => is_worth_reading(inside).then(|| Upload::new(inside.to_owned(), true, file.into())),
+            None => Some(Upload::new(file.name(), false, file.into())),
         }
     };
     files.iter().flat_map(|files| (0..files.length()).filter_map(|at| files.get(at))).filter_map(upload).collect()
@@ -76,7 +72,7 @@ async fn walk(entries: Vec<FileSystemEntry>) -> Result<Vec<Upload>, JsValue> {
             let file =
                 JsFuture::from(Promise::new(&mut |done, fail| entry.file_with_callback_and_callback(&done, &fail)))
                     .await?;
-            uploads.push(Upload { name: path, is_in_folder, content: file.unchecked_into() });
+            uploads.push(Upload::new(path, is_in_folder, file.unchecked_into()));
         }
     }
     Ok(uploads)
@@ -124,6 +120,6 @@ pub fn from_url(url: String) -> Gathering {
             return Err(format!("{name}: the server answered with status {}.", response.status()));
         }
         let content = JsFuture::from(response.blob().map_err(unreachable)?).await.map_err(unreachable)?;
-        Ok(vec![Upload { name, is_in_folder: false, content: content.unchecked_into() }])
+        Ok(vec![Upload::new(name, false, content.unchecked_into())])
     })
 }

@@ -1,6 +1,6 @@
 //! Getting a plan in. What is shown stays until the next plan has opened, so a bad file loses nothing.
 
-use orphanmap_core::input::LOCK_FILE;
+use orphanmap_core::input::Role;
 use orphanmap_layout::Lens;
 use orphanmap_wasm::protocol::{Picture, Progress, Reply, Request, Upload};
 use serde::Serialize;
@@ -31,9 +31,9 @@ struct Complaint {
     message: String,
 }
 
-/// A rules or lock file, which goes with plans and does not stand for one.
+/// A rules or lock file that the reader chose, which goes with plans and does not stand for one.
 fn is_companion(upload: &Upload) -> bool {
-    upload.name.ends_with(".toml") || upload.name.ends_with(LOCK_FILE.trim_start_matches(".terraform"))
+    !upload.is_in_folder && Role::of(&upload.name) != Role::Plan
 }
 
 fn step(step: &str) -> Option<Progress> {
@@ -86,11 +86,15 @@ impl App {
 
     pub fn open(&mut self, mut uploads: Vec<Upload>, adds: bool) {
         uploads.sort_by(|a, b| a.name.split('/').cmp(b.name.split('/')).then(a.is_in_folder.cmp(&b.is_in_folder)));
+        let batch = self.files.last().map_or(0, |last| last.batch + 1);
+        uploads.iter_mut().for_each(|upload| upload.batch = batch);
         let has_plan = self.state.picture.is_some();
         let are_companions = !uploads.is_empty() && uploads.iter().all(is_companion);
         let adds = adds || are_companions || !has_plan;
         // An edited rules file takes the place of the earlier one.
-        let stays = |old: &&Upload| adds && !(is_companion(old) && uploads.iter().any(|new| new.name == old.name));
+        let is_edited =
+            |old: &Upload| Role::of(&old.name) == Role::Rules && uploads.iter().any(|new| new.name == old.name);
+        let stays = |old: &&Upload| adds && !is_edited(old);
         let files: Vec<Upload> = self.files.iter().filter(stays).chain(&uploads).cloned().collect();
         if are_companions && !has_plan {
             self.keep(files);
@@ -112,7 +116,9 @@ impl App {
     }
 
     fn keep(&mut self, files: Vec<Upload>) {
-        let named = files.iter().filter(|file| is_companion(file) && !file.is_in_folder);
+        // Once it has a plan, a lock file is shown beside that.
+        let has_plan = self.state.picture.is_some();
+        let named = files.iter().filter(|file| is_companion(file) && !(has_plan && Role::of(&file.name) == Role::Lock));
         self.state.companions = named.map(|file| file.name.clone()).collect();
         self.files = files;
     }

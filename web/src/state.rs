@@ -13,7 +13,7 @@ pub struct State {
     pub framing: u32,
     pub progress: Option<Progress>,
     pub errors: Vec<String>,
-    /// The rules and lock files in use.
+    /// The rules files in use, and the lock files that wait for a plan.
     pub companions: Vec<String>,
     pub is_dragging: bool,
     /// The worker owes a picture or an export.

@@ -5,18 +5,31 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use orphanmap_core::input::{LOCK_FILE, is_worth_entering, is_worth_reading};
+use orphanmap_core::input::{LOCK_FILE, Role, is_worth_entering, is_worth_reading};
 use orphanmap_core::{Inputs, Origin, Problem};
+use same_file::{Handle, is_same_file};
 use walkdir::WalkDir;
 
-pub fn read(plans: &[PathBuf], rules: &[PathBuf]) -> Result<Inputs, String> {
-    let mut reader = Reader::default();
+const DANGLING: &str = "is a link to nothing";
+
+/// What was read, and from where.
+#[derive(Default)]
+pub struct Files {
+    pub inputs: Inputs,
+    /// A plan that is named twice is still one workspace.
+    seen: BTreeSet<PathBuf>,
+    has_standard_input: bool,
+}
+
+pub fn read(plans: &[PathBuf], rules: &[PathBuf]) -> Result<Files, String> {
+    let mut reader = Files::default();
     for path in rules {
         reader.file(path, &label(path), Origin::Rules)?;
     }
     let is_alone = plans.len() == 1;
     for path in plans {
         if path.as_os_str() == "-" {
+            reader.has_standard_input = true;
             reader.stream("standard input", io::stdin().lock(), 0, Origin::Named)?;
         } else if path.is_dir() {
             reader.folder(path, is_alone)?;
@@ -25,10 +38,16 @@ pub fn read(plans: &[PathBuf], rules: &[PathBuf]) -> Result<Inputs, String> {
             let lock = path.with_file_name(LOCK_FILE);
             if lock.is_file() {
                 reader.file(&lock, &label(&lock), Origin::InFolder)?;
+            } else if lock.is_symlink() {
+                reader.inputs.skip(&label(&lock), DANGLING);
             }
         }
     }
-    Ok(reader.inputs)
+    Ok(reader)
+}
+
+fn real_path(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
 fn label(path: &Path) -> String {
@@ -36,30 +55,49 @@ fn label(path: &Path) -> String {
     text.strip_prefix("./").unwrap_or(&text).to_owned()
 }
 
-#[derive(Default)]
-struct Reader {
-    inputs: Inputs,
-    /// A plan that is named twice is still one workspace.
-    seen: BTreeSet<PathBuf>,
-}
+impl Files {
+    /// Whether writing there would overwrite something that was read, by whatever name.
+    pub fn include(&self, path: &Path) -> bool {
+        let is_piped_in = || Handle::stdin().ok().is_some_and(|input| Handle::from_path(path).ok() == Some(input));
+        let is_same = |seen: &PathBuf| seen.is_file() && is_same_file(seen, path).unwrap_or(false);
+        path.is_file() && (self.seen.iter().any(is_same) || (self.has_standard_input && is_piped_in()))
+    }
 
-impl Reader {
     fn folder(&mut self, root: &Path, is_alone: bool) -> Result<(), String> {
-        let entries = WalkDir::new(root).sort_by_file_name().into_iter();
-        for entry in
-            entries.filter_entry(|entry| entry.depth() == 0 || is_worth_entering(&entry.file_name().to_string_lossy()))
-        {
-            let entry = entry.map_err(|error| error.to_string())?;
-            let relative = label(entry.path().strip_prefix(root).unwrap_or(entry.path()));
-            if is_worth_reading(&relative) && entry.path().is_file() {
-                self.file(entry.path(), &if is_alone { relative } else { label(entry.path()) }, Origin::InFolder)?;
+        let relative = |path: &Path| label(path.strip_prefix(root).unwrap_or(path));
+        let name = |path: &Path| if is_alone { relative(path) } else { label(path) };
+        // Links can lead to one folder by many ways.
+        let mut entered = BTreeSet::new();
+        let entries = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter().filter_entry(|entry| {
+            let is_wanted = entry.depth() == 0 || is_worth_entering(&entry.file_name().to_string_lossy());
+            is_wanted && (!entry.file_type().is_dir() || entered.insert(real_path(entry.path())))
+        });
+        for entry in entries {
+            match entry {
+                Ok(entry) if entry.file_type().is_dir() || !is_worth_reading(&relative(entry.path())) => {}
+                Ok(entry) if entry.file_type().is_file() => {
+                    self.file(entry.path(), &name(entry.path()), Origin::InFolder)?
+                }
+                Ok(entry) => self.inputs.skip(&name(entry.path()), "is not a regular file"),
+                // The folder that it leads back to is being read.
+                Err(error) if error.loop_ancestor().is_some() => {}
+                Err(error) => match error.path().filter(|path| path.is_symlink() && !path.exists()) {
+                    Some(path) if is_worth_reading(&relative(path)) && Role::of(&relative(path)) == Role::Plan => {
+                        return Err(format!("{}: this {DANGLING}.", name(path)));
+                    }
+                    Some(path) => self.inputs.skip(&name(path), DANGLING),
+                    None => return Err(error.to_string()),
+                },
             }
         }
         Ok(())
     }
 
     fn file(&mut self, path: &Path, name: &str, origin: Origin) -> Result<(), String> {
-        if !self.seen.insert(path.canonicalize().unwrap_or_else(|_| path.to_owned())) {
+        // Units often link to one lock file, and each needs it.
+        let shared_lock = path.parent().zip(path.file_name()).filter(|_| Role::of(name) == Role::Lock);
+        if !self.seen.insert(shared_lock.map_or_else(|| real_path(path), |(folder, name)| real_path(folder).join(name)))
+        {
             return Ok(());
         }
         let file = File::open(path).map_err(|error| format!("{name}: {error}"))?;

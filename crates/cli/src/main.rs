@@ -7,7 +7,6 @@ mod rules_text;
 mod terminal;
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -65,7 +64,7 @@ fn answer<'a>(inputs: &'a Inputs, question: &Question) -> Result<Analysis<'a>, R
 }
 
 fn check(arguments: &Check) -> Result<ExitCode, Refusal> {
-    let inputs = files::read(&arguments.question.plans, &arguments.question.rules)?;
+    let inputs = files::read(&arguments.question.plans, &arguments.question.rules)?.inputs;
     let mut analysis = answer(&inputs, &arguments.question)?;
     if matches!(arguments.format, Format::Markdown | Format::Svg) {
         analysis.add_links();
@@ -82,17 +81,15 @@ fn check(arguments: &Check) -> Result<ExitCode, Refusal> {
 
 /// Writing the file is the job, so findings do not change the exit status.
 fn html(arguments: &Html) -> Result<ExitCode, Refusal> {
-    let inputs = files::read(&arguments.question.plans, &arguments.question.rules)?;
-    let mut analysis = answer(&inputs, &arguments.question)?;
-    let page = export::review(VIEWER, analysis.complete()).ok_or(NO_VIEWER.to_owned())?;
-    let output = &arguments.output;
-    let is_output = |input: &PathBuf| {
-        input.canonicalize().is_ok_and(|input| output.canonicalize().is_ok_and(|output| input == output))
-    };
-    if output.as_os_str() == "-" {
-        print(io::stdout(), &page)?;
-    } else if arguments.question.plans.iter().chain(&arguments.question.rules).any(is_output) {
+    let (files, output) = (files::read(&arguments.question.plans, &arguments.question.rules)?, &arguments.output);
+    let is_printed = output.as_os_str() == "-";
+    if !is_printed && files.include(output) {
         return Err(format!("{}: this is one of the inputs, and would be overwritten.", output.display()).into());
+    }
+    let mut analysis = answer(&files.inputs, &arguments.question)?;
+    let page = export::review(VIEWER, analysis.complete()).ok_or(NO_VIEWER.to_owned())?;
+    if is_printed {
+        print(io::stdout(), &page)?;
     } else {
         std::fs::write(output, page).map_err(|error| format!("{}: {error}", output.display()))?;
     }
@@ -100,7 +97,7 @@ fn html(arguments: &Html) -> Result<ExitCode, Refusal> {
 }
 
 fn rules(arguments: &Rules) -> Result<ExitCode, Refusal> {
-    let inputs = files::read(&[], &arguments.rules)?;
+    let inputs = files::read(&[], &arguments.rules)?.inputs;
     let (catalog, mut errors) = Catalog::load(&inputs, |_| true);
     errors.extend_from_slice(inputs.errors());
     if !errors.is_empty() {

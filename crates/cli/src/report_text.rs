@@ -1,7 +1,7 @@
 //! A report for the terminal.
 
 use anstyle::{AnsiColor, Style};
-use orphanmap_core::report::{Finding, Group, Level, Replacement};
+use orphanmap_core::report::{Finding, Group, Level, Lost, Replacement};
 use orphanmap_core::text::{count, number, short_list};
 use orphanmap_core::{Confidence, Fix, Kind, Report};
 
@@ -13,12 +13,17 @@ const MOST_LISTED: usize = 50;
 pub fn write(report: &Report) -> String {
     let mut writer = Writer { report, out: Lines::default() };
     writer.verdict();
+    writer.lost();
     report.groups.iter().filter(|group| !group.is_repeat).for_each(|group| writer.group(group));
     writer.other_replacements();
     writer.not_judged();
     writer.notes();
     writer.out.blank();
     writer.out.line(0, DIM, &report.verdict.checked);
+    let locked: Vec<String> = (report.plans.iter())
+        .filter_map(|plan| Some(format!("{} takes its provider versions from {}.", plan.label, plan.lock.as_ref()?)))
+        .collect();
+    writer.listed(0, &locked, |writer, sentence| writer.out.line(0, DIM, sentence));
     writer.out.0
 }
 
@@ -45,8 +50,21 @@ impl Writer<'_> {
         verdict.losses.iter().chain(&verdict.caveats).for_each(|sentence| self.out.plain(0, sentence));
     }
 
+    fn lost(&mut self) {
+        let (plain, known): (Vec<Lost>, Vec<Lost>) =
+            self.report.lost().into_iter().partition(|lost| lost.is_plain_delete);
+        let write = |writer: &mut Self, lost: &Lost| {
+            writer.out.plain(1, &format!("{}  {}", writer.report.located(lost.resource), lost.sentence));
+        };
+        if !(plain.is_empty() && known.is_empty()) {
+            self.out.heading(0, "What is lost");
+        }
+        known.iter().for_each(|lost| write(self, lost));
+        self.listed(1, &plain, write);
+    }
+
     fn group(&mut self, group: &Group) {
-        let standing = group.standing();
+        let standing = self.report.standing_of(group);
         self.out.blank();
         self.out.line(0, style_of(group), &format!("{} {} ({standing})", group.kind.symbol(), group.title));
         self.out.line(1, BOLD, &self.report.located(group.resource));
@@ -85,6 +103,7 @@ impl Writer<'_> {
         let mut remarks = vec![format!("by {}", finding.attribute)];
         remarks.extend(finding.via.last().map(|holder| format!("through {holder}")));
         remarks.extend((finding.confidence != group.confidence).then(|| finding.confidence.word().to_owned()));
+        remarks.extend(self.report.origin_of(finding, group).map(str::to_owned));
         remarks.extend(finding.accepted.as_ref().map(|reason| format!("accepted: {reason}")));
         self.out.plain(
             2,
@@ -149,7 +168,7 @@ impl Writer<'_> {
         }
         self.listed(1, &self.report.notes, |writer, note| {
             writer.out.plain(1, &note.message);
-            note.fixes.iter().for_each(|fix| writer.fix(2, fix));
+            writer.report.own_fixes(note).iter().for_each(|fix| writer.fix(2, fix));
         });
     }
 

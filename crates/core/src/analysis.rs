@@ -58,7 +58,8 @@ impl<'a> Analysis<'a> {
         let (catalog, mistakes) = load(&|prefix| prefixes.contains(prefix));
         errors.extend(mistakes);
         if let ([(file, document)], true) = (reports.as_slice(), estate.workspaces.is_empty()) {
-            let report = report::open(document).map_err(|problem| vec![file.error(problem)])?;
+            let mut report = report::open(document).map_err(|problem| vec![file.error(problem)])?;
+            report::accept(&mut report, &catalog, &skipped);
             return Ok(Self {
                 catalog,
                 source: None,

@@ -13,11 +13,13 @@
 
 mod analysis;
 pub mod catalog;
+mod crowd;
 mod fix;
 mod graph;
 mod hazard;
 pub mod input;
 mod json;
+mod limit;
 mod plan;
 mod redact;
 pub mod report;

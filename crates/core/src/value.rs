@@ -65,6 +65,13 @@ impl<'a> Value<'a> {
         self.items().get(index).unwrap_or(&NULL)
     }
 
+    pub fn at_path(&self, path: &[Step]) -> &Self {
+        path.iter().fold(self, |value, step| match step {
+            Step::Key(key) => value.get(key),
+            Step::Index(index) => value.at(*index),
+        })
+    }
+
     pub fn entries(&self) -> &[Entry<'a>] {
         if let Value::Map(entries) = self { entries } else { &[] }
     }
@@ -186,7 +193,7 @@ impl<'a> Value<'a> {
 }
 
 /// One step of a concrete path, as in `replace_paths`.
-#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 #[serde(untagged)]
 pub enum Step {
     Index(usize),

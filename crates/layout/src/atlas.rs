@@ -62,7 +62,7 @@ impl<'r> Atlas<'r> {
 
     fn first_useful_view(&self) -> View {
         let report = self.report;
-        let view = if report.findings.iter().any(Finding::is_claim) {
+        let view = if report.groups.iter().any(|group| group.is_claim() && !report.is_own_beside_what_if(group)) {
             View::Damage
         } else if !report.what_if.is_empty() || report.resources.iter().any(|resource| resource.is_touched()) {
             View::Changes
@@ -88,7 +88,8 @@ impl<'r> Atlas<'r> {
     /// The selection, or else what the reader would most want the details of.
     pub fn subject(&self) -> Option<Id> {
         let report = self.report;
-        let worst = report.groups.first().filter(|group| group.is_claim()).map(|group| group.resource);
+        let worst = report.groups.first().filter(|group| group.is_claim() && !report.is_own_beside_what_if(group));
+        let worst = worst.map(|group| group.resource);
         let relapse =
             report.notes.first().filter(|note| note.kind == NoteKind::Alternates).and_then(|note| note.resource);
         let unjudged = report.not_judged.first().map(|entry| entry.resource);

@@ -83,7 +83,7 @@ fn harm_text(finding: &Finding, child: &Resource) -> String {
         action => format!("plan says {}", action.participle()),
     };
     match (finding.kind, finding.confidence) {
-        _ if finding.accepted.is_some() => format!("✓ {kind} · accepted"),
+        _ if finding.accepted.is_some() => format!("{sign} {kind} · accepted"),
         (Kind::Blocked, Confidence::Certain) => format!("{sign} blocks the change"),
         (Kind::Blocked, Confidence::Likely) => format!("{sign} likely blocks the change"),
         (Kind::Blocked, Confidence::Possible) => "? may block the change".to_owned(),

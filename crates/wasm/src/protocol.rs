@@ -24,8 +24,16 @@ pub struct Envelope<T> {
 pub struct Upload {
     pub name: String,
     pub is_in_folder: bool,
+    /// Files that were chosen together have the same number. A browser does not tell their folders.
+    pub batch: usize,
     #[serde(with = "serde_wasm_bindgen::preserve")]
     pub content: Blob,
+}
+
+impl Upload {
+    pub fn new(name: String, is_in_folder: bool, content: Blob) -> Self {
+        Self { name, is_in_folder, batch: 0, content }
+    }
 }
 
 #[derive(Serialize, Deserialize)]

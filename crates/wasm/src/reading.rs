@@ -13,7 +13,11 @@ const CHUNK: u32 = 1 << 20;
 /// `advance` is told how many more bytes have been read.
 pub async fn read_all(uploads: &[Upload], advance: &mut dyn FnMut(usize)) -> Inputs {
     let mut inputs = Inputs::default();
-    for Upload { name, is_in_folder, content } in uploads {
+    let mut last_batch = None;
+    for Upload { name, is_in_folder, batch, content } in uploads {
+        if last_batch.replace(batch) != Some(batch) {
+            inputs.start_batch();
+        }
         if content.size() > inputs.room() as f64 {
             inputs.refuse(name, Problem::TooLarge);
             continue;

@@ -16,9 +16,8 @@ pub fn verdict(tools: &Tools, picture: &Picture, filter: &Filter) -> Html {
     let level = match verdict.level {
         Level::Damage => "damage",
         Level::Incomplete => "incomplete",
-        // Green would reassure, beside a database that the plan openly destroys.
-        Level::NoneFound if !verdict.losses.is_empty() => "losing",
-        Level::NoneFound => "none-found",
+        Level::NoneFound if picture.summary.is_reassuring => "none-found",
+        Level::NoneFound => "losing",
     };
     let chip = |kind: Kind| {
         let is_chosen = filter.kind == Some(kind);

@@ -37,3 +37,18 @@ fn html_leaves_an_earlier_review_alone_on_bad_input() {
     run(&["html", NO_CHANGES, "samples/wrong-plan-text.txt", "-o", &file]).assert_refused(&["wrong-plan-text.txt"]);
     assert_eq!(std::fs::read_to_string(file).unwrap(), "earlier");
 }
+
+#[test]
+fn every_format_names_what_is_lost_and_none_shows_a_tick_beside_it() {
+    let plan = "cases/gcp-sql-rename-safe/plan.json";
+    let losses = crate::support::report(&[plan])["data_losses"].clone();
+    assert!(losses.as_array().unwrap().len() >= 3);
+    for format in ["text", "markdown", "svg"] {
+        let outcome = run(&["check", plan, "--format", format]);
+        assert!(!outcome.out.contains('✓'), "{format}");
+        for loss in losses.as_array().unwrap() {
+            let block = loss["address"].as_str().unwrap().split('[').next().unwrap();
+            outcome.assert_prints(&[block, loss["name"].as_str().unwrap()]);
+        }
+    }
+}

@@ -78,3 +78,11 @@ fn a_later_format_version_is_refused_by_name() {
     let folder = Folder::new();
     run(&["rules", "--rules", &folder.add("later.toml", "format_version = '2'")]).assert_refused(&["format_version"]);
 }
+
+#[test]
+fn a_report_with_words_from_a_later_release_opens_whole() {
+    let mut later = report(&[ORPHANS]);
+    later["partial"] = json!([{ "plan": ORPHANS, "reason": "added_later", "message": "It is new." }]);
+    later["notes"] = json!([{ "kind": "added_later", "message": "It is new too." }]);
+    assert_eq!(pipe(later.to_string(), &["check", "-", "--format", "json"]).json(), later);
+}

@@ -1,4 +1,4 @@
-use crate::support::{ENDPOINTS, Folder, NO_CHANGES, ORPHANS, column, fixture, pipe, report, run};
+use crate::support::{ENDPOINTS, Folder, NO_CHANGES, ORPHANS, acme_rule, column, fixture, pipe, report, run};
 
 #[test]
 fn a_dash_is_standard_input() {
@@ -81,4 +81,41 @@ fn a_missing_file_is_named() {
 #[test]
 fn a_stored_report_opens_only_on_its_own() {
     pipe(report(&[ORPHANS]).to_string(), &["check", "-", NO_CHANGES]).assert_refused(&["stored report"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn links_in_a_folder_are_followed_once_and_one_to_nothing_is_not_a_pass() {
+    use std::os::unix::fs::symlink;
+    let folder = Folder::new();
+    folder.add("elsewhere/plan.json", fixture(ORPHANS));
+    folder.add("plans/dev/plan.json", fixture(NO_CHANGES));
+    symlink(folder.path("elsewhere"), folder.path("plans/prod")).unwrap();
+    symlink(folder.path("plans"), folder.path("plans/dev/loop")).unwrap();
+    assert_eq!(column(&report(&[&folder.path("plans")]), "plans", "label"), ["dev/plan.json", "prod/plan.json"]);
+
+    symlink(folder.path("absent"), folder.path("plans/plan.json")).unwrap();
+    run(&["check", &folder.path("plans")]).assert_refused(&["plan.json: this is a link to nothing"]);
+}
+
+#[test]
+fn no_input_is_overwritten() {
+    let folder = Folder::new();
+    let plan = folder.add("d/plan.json", fixture(ORPHANS));
+    for output in [plan.clone(), folder.path("d/../d/plan.json")] {
+        run(&["html", &folder.path("d"), "-o", &output]).assert_refused(&["would be overwritten"]);
+    }
+    assert_eq!(std::fs::read(plan).unwrap(), fixture(ORPHANS));
+}
+
+#[test]
+fn rules_accept_the_findings_of_a_stored_report_and_say_what_they_cannot_do() {
+    let folder = Folder::new();
+    let stored = folder.add("report.json", report(&[ORPHANS]).to_string());
+    let accept = folder.add("accept.toml", "[[accept]]\nchild = '*'\nreason = 'The pipeline applies twice.'");
+    assert_eq!(run(&["check", &stored, "--rules", &accept]).status, 0);
+    assert_eq!(report(&[&stored, "--rules", &accept]), report(&[ORPHANS, "--rules", &accept]));
+
+    let rule = folder.add("rule.toml", acme_rule("certain"));
+    run(&["check", &stored, "--rules", &rule]).assert_prints(&["1 input not used", "The rest needs the plan."]);
 }

@@ -108,6 +108,8 @@ impl Acceptance {
 #[serde(default, deny_unknown_fields)]
 pub struct InferenceWords {
     pub identities: Vec<Path>,
+    pub real_names: Vec<Path>,
+    pub local_settings: Vec<String>,
     pub link_endings: Vec<String>,
     pub attachments: Vec<String>,
     pub containers: Vec<String>,
@@ -129,6 +131,8 @@ pub struct InferenceWords {
 impl InferenceWords {
     pub(super) fn extend(&mut self, more: Self) {
         self.identities.extend(more.identities);
+        self.real_names.extend(more.real_names);
+        self.local_settings.extend(more.local_settings);
         self.link_endings.extend(more.link_endings);
         self.attachments.extend(more.attachments);
         self.containers.extend(more.containers);

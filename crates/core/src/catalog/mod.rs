@@ -63,6 +63,8 @@ pub struct Catalog {
     pub(crate) diff: DiffWords,
     /// How many of the rules, from the first, are the users' own.
     pub(crate) own_rules: usize,
+    /// The users' files that hold more than accepted findings.
+    pub(crate) files_for_plans: Vec<String>,
     lists: Lists,
     providers: Vec<Provider>,
     unknown_provider: Provider,
@@ -83,7 +85,9 @@ impl Catalog {
         let mut errors = catalog.add_all(own);
         catalog.own_rules = catalog.rules.len();
         catalog.lists.clear();
+        let own_files = catalog.files_for_plans.len();
         errors.extend(catalog.add_all(built_in));
+        catalog.files_for_plans.truncate(own_files);
         (catalog, errors)
     }
 
@@ -135,6 +139,10 @@ impl Catalog {
         for facts in &mut file.r#type {
             let start = facts.span().start;
             facts.get_mut().name.expand(&self.lists).map_err(|message| mistake(start, &message))?;
+        }
+        let has_words = file.inference.is_some() || file.secrets.is_some();
+        if has_words || !(file.rule.is_empty() && file.r#type.is_empty() && file.provider.is_empty()) {
+            self.files_for_plans.push(name.to_owned());
         }
         self.rules.extend(file.rule.into_iter().map(Spanned::into_inner).map(|mut rule| {
             rule.file = name.to_owned();

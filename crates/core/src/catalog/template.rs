@@ -3,11 +3,10 @@
 use std::borrow::Cow;
 
 use serde::Deserialize;
+use smallvec::SmallVec;
 
+use crate::limit::combinations;
 use crate::value::{Texts, Value};
-
-/// Bounds what several lists in one template or link multiply to.
-pub const MAX_COMBINATIONS: usize = 1024;
 
 /// Joins a map entry's key and value.
 pub const ENTRY_SEPARATOR: char = '\0';
@@ -207,27 +206,36 @@ impl TryFrom<String> for Template {
 impl Template {
     /// One text for each combination of the placeholders' values.
     pub fn fill<'v>(&self, object: &'v Value) -> Texts<'v> {
-        let mut texts = self.combine(object);
+        self.fill_checked(object).0
+    }
+
+    /// With whether these are all the combinations.
+    pub fn fill_checked<'v>(&self, object: &'v Value) -> (Texts<'v>, bool) {
+        let (mut texts, is_whole) = self.combine(object);
         // `/**` brings its own slash.
         for text in texts.iter_mut().filter(|text| self.nests && text.ends_with('/')) {
             text.to_mut().pop();
         }
-        texts
+        (texts, is_whole)
     }
 
-    fn combine<'v>(&self, object: &'v Value) -> Texts<'v> {
+    fn combine<'v>(&self, object: &'v Value) -> (Texts<'v>, bool) {
         if let [Part::Value(only)] = self.parts.as_slice() {
-            return only.select(object);
+            return (only.select(object), true);
         }
-        self.parts.iter().fold(Texts::from_iter([Cow::Borrowed("")]), |starts, part| {
-            let ends = match part {
+        let choices: SmallVec<[Texts; 4]> = (self.parts.iter())
+            .map(|part| match part {
                 Part::Text(text) => Texts::from_iter([Cow::Borrowed(text.as_str())]),
                 Part::Value(selector) => selector.select(object),
-            };
+            })
+            .collect();
+        let (most, is_whole) = combinations(choices.iter().map(Texts::len));
+        let texts = choices.iter().fold(Texts::from_iter([Cow::Borrowed("")]), |starts, ends| {
             let joined =
                 starts.iter().flat_map(|start| ends.iter().map(move |end| Cow::Owned(format!("{start}{end}"))));
-            joined.take(MAX_COMBINATIONS).collect()
-        })
+            joined.take(most).collect()
+        });
+        (texts, is_whole)
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &Path> {

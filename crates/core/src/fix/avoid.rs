@@ -8,7 +8,6 @@ use crate::redact::{Redacted, path_text};
 use crate::text::is_identifier;
 use crate::value::{Step, Value};
 
-const MAX_PINS: usize = 8;
 /// A longer value is better restored from version control.
 const MAX_PIN_LENGTH: usize = 400;
 
@@ -22,13 +21,6 @@ fn settable(path: &[Step]) -> &[Step] {
     &path[..path.len().min(2 * blocks + 1)]
 }
 
-fn value_at<'v, 'a>(object: &'v Value<'a>, path: &[Step]) -> &'v Value<'a> {
-    path.iter().fold(object, |value, step| match step {
-        Step::Key(key) => value.get(key),
-        Step::Index(index) => value.at(*index),
-    })
-}
-
 /// The pins from this depth of their paths on, with those of one block together.
 fn nested(object: &Value, pins: &[Pin], depth: usize) -> String {
     let same_block = |(a, _): &Pin, (b, _): &Pin| a.len() > depth + 1 && a.get(..depth + 2) == b.get(..depth + 2);
@@ -36,7 +28,7 @@ fn nested(object: &Value, pins: &[Pin], depth: usize) -> String {
         let (path, value) = &pins[0];
         let name = path_text(&path[depth..=depth]);
         let Some(Step::Index(index)) = path.get(depth + 1) else { return format!("{name} = {value}") };
-        let blocks = value_at(object, &path[..=depth]).items().len();
+        let blocks = object.at_path(&path[..=depth]).items().len();
         let which = if blocks > 1 { format!("# Block {} of {blocks}\n", index + 1) } else { String::new() };
         which + &hcl::block(&name, &nested(object, pins, depth + 2))
     });
@@ -46,6 +38,9 @@ fn nested(object: &Value, pins: &[Pin], depth: usize) -> String {
 impl Fixer<'_, '_, '_> {
     pub fn avoid_replacement(&self, id: Id, origins: &[Origin]) -> Vec<Fix> {
         let resource = self.resource(id);
+        if let Some((shift, _)) = self.shifts.of(id) {
+            return self.unshift(id, shift);
+        }
         if resource.reason.as_deref() == Some("replace_because_tainted") {
             let catch = "Only if the object is healthy: a failed create taints it too. Plan again afterwards.";
             let fix = Fix::new(Stage::Avoid, "Clear the taint", catch);
@@ -53,7 +48,7 @@ impl Fixer<'_, '_, '_> {
         }
         // A resource that follows another's change must not be pinned to what that one was.
         let upstream = self.changed_origins(origins).next().map(|id| self.resource(id));
-        if upstream.is_some_and(|upstream| upstream.managed) || resource.replace_paths.len() > MAX_PINS {
+        if upstream.is_some_and(|upstream| upstream.managed) {
             return Vec::new();
         }
         let shown: Vec<Vec<Step>> =
@@ -68,6 +63,10 @@ impl Fixer<'_, '_, '_> {
         let is_unknown = |path: &&[Step]| path.iter().fold(after, |spot, step| spot.step(step)).has_unknown();
         // Only a data source that is read late makes a value unknown without meaning to change it.
         if paths.is_empty() || !paths.iter().all(is_writable) || (upstream.is_none() && paths.iter().any(is_unknown)) {
+            return Vec::new();
+        }
+        // A list that grows or shrinks may have shifted unseen. Old values would then stay with the wrong items.
+        if self.shifts.is_in_resized_list(resource) && !self.suits_siblings(resource, &paths) {
             return Vec::new();
         }
         match paths.iter().map(|path| Some((*path, self.old_value(resource, path)?))).collect::<Option<Vec<_>>>() {
@@ -102,8 +101,8 @@ impl Fixer<'_, '_, '_> {
 
     /// The value as HCL, unless it is hidden, long, or a matter of whole blocks, which no line sets or takes away.
     fn old_value(&self, resource: &Resource, path: &[Step]) -> Option<Redacted> {
-        let is_blocks = |object| value_at(object, path).items().iter().any(|item| matches!(item, Value::Map(_)));
-        let has_block = |object| !value_at(object, &path[..path.len() - 1]).is_null();
+        let is_blocks = |object: &Value| object.at_path(path).items().iter().any(|item| matches!(item, Value::Map(_)));
+        let has_block = |object: &Value| !object.at_path(&path[..path.len() - 1]).is_null();
         if ![&resource.before, resource.after()].into_iter().all(|object| has_block(object) && !is_blocks(object)) {
             return None;
         }
@@ -112,10 +111,9 @@ impl Fixer<'_, '_, '_> {
     }
 
     fn suits_siblings(&self, resource: &Resource, paths: &[&[Step]]) -> bool {
-        let agrees = |other: &&Resource| {
-            paths.iter().all(|path| value_at(other.object(), path) == value_at(&resource.before, path))
-        };
-        self.siblings(resource).is_some_and(|siblings| siblings.iter().all(agrees))
+        let agrees =
+            |other: &Resource| paths.iter().all(|path| other.object().at_path(path) == resource.before.at_path(path));
+        self.all_instances(resource, format!("{paths:?}"), agrees)
     }
 
     fn ignore_forcing(&self, resource: &Resource, paths: &[&[Step]], why: &str) -> Fix {
@@ -160,7 +158,7 @@ impl Fixer<'_, '_, '_> {
         let default = || call.get("module").get("variables").get(&input.name).entry("default");
         let given = call.get("expressions").entry(&input.name).map_or_else(default, |set| set.entry("constant_value"));
         match given {
-            Some(given) => (given == value_at(resource.after(), path)).then(|| (input.clone(), true)),
+            Some(given) => (given == resource.after().at_path(path)).then(|| (input.clone(), true)),
             None => Some((input.clone(), false)),
         }
     }

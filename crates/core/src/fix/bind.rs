@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::instances::Instance;
-use super::{Fix, Fixer, MAX_EDITS, Stage, hcl};
+use foldhash::HashMap;
+
+use super::{Fix, Fixer, Stage, hcl};
 use crate::catalog::rule::Event;
 use crate::hazard::Harm;
-use crate::plan::{Id, Resource};
+use crate::plan::{Id, Instance, Resource};
 use crate::text::count;
 
 /// Only a value that a replacement makes unknown lets Terraform see it.
@@ -28,12 +29,13 @@ impl Fixer<'_, '_, '_> {
             blocks.entry(pair).or_default().push(harm);
         }
         let mut fixes: Vec<Fix> = Vec::new();
+        let mut places = HashMap::default();
         for fix in blocks.values().filter_map(|harms| self.binding(harms, catch)) {
-            let is_full = fixes.len() == MAX_EDITS;
-            match fixes.iter_mut().find(|known| (&known.hcl, &known.catch) == (&fix.hcl, &fix.catch)) {
+            let at = *places.entry((fix.hcl.clone(), fix.catch.clone())).or_insert(fixes.len());
+            match fixes.get_mut(at) {
                 Some(known) if known.place.last() != fix.place.last() => known.place.extend(fix.place),
-                None if !is_full => fixes.push(fix),
-                _ => {}
+                Some(_) => {}
+                None => fixes.push(fix),
             }
         }
         fixes
@@ -62,7 +64,7 @@ impl Fixer<'_, '_, '_> {
         let harm = *harms.first()?;
         let (parent, child) = (self.resource(anchor), self.resource(harm.child));
         let is_paired = harms.iter().all(|harm| self.resource(harm.child).key() == parent.key())
-            && self.keys_pair_up(child.workspace, Instance::of(parent), Instance::of(child));
+            && self.keys_pair_up(child, Instance::of(parent), Instance::of(child));
         let bystanders = if is_paired { 0 } else { self.bystanders(Instance::of(child), harms) };
         if let Some(by_id) = (bystanders > 0).then(|| self.link_by_id(harm)).flatten() {
             return Some(by_id);
@@ -87,7 +89,7 @@ impl Fixer<'_, '_, '_> {
         let instances = if user.module == child.module() {
             self.context.estate.starting_with(child.workspace, &user.with("[")).len()
         } else {
-            self.siblings(child).map_or(usize::MAX, |siblings| siblings.len() + 1)
+            self.instance_count(child)
         };
         instances.saturating_sub(harms.len())
     }
@@ -98,7 +100,6 @@ impl Fixer<'_, '_, '_> {
         let others = match bystanders {
             0 => return Some(fix),
             _ if holds_data => return None,
-            usize::MAX => "other instances".to_owned(),
             known => count(known, "other instance"),
         };
         Some(fix.warn(&format!("It watches this one parent, and also replaces the block's {others}.")))

@@ -8,6 +8,7 @@ mod moves;
 mod recreate;
 mod relay;
 mod shell;
+mod shift;
 mod unblock;
 mod unstrip;
 
@@ -18,13 +19,11 @@ pub(crate) use moves::Moves;
 pub(crate) use unblock::Dependants;
 
 use crate::catalog::{Confidence, Kind};
+use crate::hazard::shift::Shifts;
 use crate::hazard::{Context, Harm};
 use crate::plan::{Id, Resource};
 use crate::redact::Redactor;
 use crate::version::Range;
-
-/// More fixes of one form than this are not copied one by one.
-const MAX_EDITS: usize = 12;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -89,11 +88,17 @@ fn is_guess(harms: &[&Harm]) -> bool {
 }
 
 pub(crate) struct Fixer<'f, 'c, 'a> {
-    pub context: &'f Context<'c, 'a>,
-    pub redactor: &'f Redactor,
+    context: &'f Context<'c, 'a>,
+    redactor: &'f Redactor,
+    blocks: instances::Answers,
+    pub shifts: Shifts<'c>,
 }
 
-impl<'c, 'a> Fixer<'_, 'c, 'a> {
+impl<'f, 'c, 'a> Fixer<'f, 'c, 'a> {
+    pub fn new(context: &'f Context<'c, 'a>, redactor: &'f Redactor) -> Self {
+        Self { context, redactor, blocks: instances::Answers::default(), shifts: Shifts::find(context.estate) }
+    }
+
     fn resource(&self, id: Id) -> &'c Resource<'a> {
         &self.context.estate.resources[id]
     }
@@ -149,10 +154,13 @@ impl<'c, 'a> Fixer<'_, 'c, 'a> {
         self.redactor.text(without_login.as_deref().unwrap_or(source)).into()
     }
 
+    fn tool(&self, resource: &Resource) -> &'static str {
+        if self.context.estate.workspace_of(resource).is_opentofu { "tofu" } else { "terraform" }
+    }
+
     /// The fix as a command of the tool that made this resource's plan.
     fn command(&self, fix: Fix, resource: &Resource, subcommand: &str, arguments: &[String]) -> Fix {
-        let tool = if self.context.estate.workspace_of(resource).is_opentofu { "tofu" } else { "terraform" };
-        let start = format!("{tool} {subcommand}");
+        let start = format!("{} {subcommand}", self.tool(resource));
         Fix {
             shell: Some(shell::posix(&start, arguments)),
             powershell: Some(shell::powershell(&start, arguments)),

@@ -1,53 +1,112 @@
 //! Fixes for a resource that leaves the configuration, while its object could stay.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::{Fix, Fixer, Stage, hcl};
+use crate::crowd::{Answers, Crowd, Selection};
 use crate::hazard::Context;
 use crate::plan::{Action, Id, Resource};
-use crate::value::Entry;
 
 /// Deleted resources whose very object the plan creates again under another address.
 pub struct Moves(pub Vec<(Id, Id)>);
 
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Fact<'r> {
+    Identity,
+    Scope(u32),
+    Attribute(&'r str),
+    Key,
+}
+
+/// The deleted resources of one type in one workspace.
+struct Deleted<'r> {
+    crowd: Crowd<Fact<'r>>,
+    /// How many at the start of each group are already paired.
+    passed: HashMap<usize, usize>,
+}
+
+fn answers(context: &Context, fact: &Fact, id: Id) -> Answers {
+    let (resource, mut answers) = (&context.estate.resources[id], Answers::new());
+    match fact {
+        Fact::Identity => context.catalog.inference.each_identity(resource, |_, name| answers.push(name.to_owned())),
+        Fact::Scope(wanted) => {
+            answers.extend(
+                context.graph.scopes(id).filter(|(name, _)| name == wanted).map(|(_, value)| value.to_string()),
+            );
+        }
+        Fact::Attribute(name) => answers.push(format!("{:?}", resource.object().get(name))),
+        Fact::Key => answers.push(resource.key().to_owned()),
+    }
+    answers.sort_unstable();
+    answers.dedup();
+    answers
+}
+
+impl<'r> Deleted<'r> {
+    /// Those that may be the created resource's object. With `exactly`, every argument that it shows must agree.
+    fn candidates(&mut self, context: &Context<'r, '_>, to: Id, exactly: bool) -> Selection {
+        let (created, words) = (&context.estate.resources[to], &context.catalog.inference);
+        let mut chosen = self.crowd.everyone();
+        // Its name, and whatever says where it lives or what it joins, must be the same.
+        let places = |name: &str| {
+            words.is_identity(name, &created.type_name)
+                || words.stem(name) != name
+                || words.names_owner(name, &created.type_name)
+                || words.containers.iter().any(|word| word == name)
+        };
+        let known = created.after().entries().iter().filter(|(_, value)| !value.is_empty());
+        let compared = known.filter(|(name, value)| {
+            // `policy` in `aws_iam_role_policy` is named like its type, but is a document and may be edited.
+            (places(name) && value.embedded().is_none()) || (exactly && value.scalar().is_some())
+        });
+        for fact in [Fact::Identity].into_iter().chain(compared.map(|(name, _)| Fact::Attribute(name))) {
+            chosen = self.crowd.saying(&chosen, &fact, &answers(context, &fact, to), |id| answers(context, &fact, id));
+        }
+        for fact in context.graph.scopes(to).map(|(name, _)| Fact::Scope(name)) {
+            chosen =
+                self.crowd.allowing(&chosen, &fact, &answers(context, &fact, to), |id| answers(context, &fact, id));
+        }
+        chosen
+    }
+
+    fn first_free(&mut self, chosen: &Selection, paired: &HashSet<Id>) -> Option<Id> {
+        let firsts = self.crowd.groups(chosen).filter_map(|(group, members)| {
+            let passed = self.passed.entry(group).or_default();
+            *passed += members[*passed..].iter().take_while(|id| paired.contains(id)).count();
+            members.get(*passed).copied()
+        });
+        firsts.min()
+    }
+}
+
 impl Moves {
     pub fn find(context: &Context) -> Self {
         let resources = &context.estate.resources;
-        let words = &context.catalog.inference;
         let with = |action| {
-            resources
-                .iter()
-                .enumerate()
-                .filter(move |(_, r): &(Id, &Resource)| r.action == action && r.managed && r.deposed.is_none())
+            let all = resources.iter().enumerate();
+            all.filter(move |(_, r): &(Id, &Resource)| r.action == action && r.managed && r.deposed.is_none())
         };
-        let mut deleted = HashMap::<(usize, &str, &str), Vec<Id>>::default();
-        for (id, resource) in with(Action::Delete) {
-            words.each_identity(resource, |_, name| {
-                deleted.entry((resource.workspace, &resource.type_name, name)).or_default().push(id)
-            });
+        let mut by_type = HashMap::<(usize, &str), Vec<Id>>::default();
+        with(Action::Delete).for_each(|(id, r)| by_type.entry((r.workspace, &r.type_name)).or_default().push(id));
+        let gather = |(kind, ids)| (kind, Deleted { crowd: Crowd::new(ids), passed: HashMap::default() });
+        let mut deleted: HashMap<_, _> = by_type.into_iter().map(gather).collect();
+        let (mut moves, mut paired) = (Vec::new(), HashSet::default());
+        // The closest pairs come first, so that no namesake takes another's object.
+        for (exactly, by_key) in [(true, true), (true, false), (false, true), (false, false)] {
+            for (to, created) in with(Action::Create) {
+                let kind = (created.workspace, created.type_name.as_ref());
+                let Some(deleted) = deleted.get_mut(&kind).filter(|_| !paired.contains(&to)) else { continue };
+                let mut chosen = deleted.candidates(context, to, exactly);
+                if by_key {
+                    let key = [created.key().to_owned()];
+                    chosen = deleted.crowd.saying(&chosen, &Fact::Key, &key, |id| answers(context, &Fact::Key, id));
+                }
+                if let Some(from) = deleted.first_free(&chosen, &paired) {
+                    paired.extend([from, to]);
+                    moves.push((from, to));
+                }
+            }
         }
-        let mut moves = HashMap::<Id, Id>::default();
-        for (to, created) in with(Action::Create).filter(|_| !deleted.is_empty()) {
-            let mut candidates: Vec<Id> = Vec::new();
-            words.each_identity(created, |_, name| {
-                candidates
-                    .extend(deleted.get(&(created.workspace, &created.type_name, name)).into_iter().flatten().take(8))
-            });
-            // Its name, and whatever says where it lives or what it joins, must be the same.
-            let places = |name: &str| {
-                words.is_identity(name, &created.type_name)
-                    || words.stem(name) != name
-                    || words.containers.iter().any(|word| word == name)
-            };
-            let is_same = |from: Id| {
-                let agrees =
-                    |(name, new): &Entry| new.is_empty() || new == resources[from].before.get(name) || !places(name);
-                created.after().entries().iter().all(agrees) && context.graph.share_scopes(from, to)
-            };
-            let from = candidates.into_iter().find(|&from| !moves.contains_key(&from) && is_same(from));
-            moves.extend(from.map(|from| (from, to)));
-        }
-        let mut moves: Vec<(Id, Id)> = moves.into_iter().collect();
         moves.sort_unstable();
         Self(moves)
     }

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
-use super::{Fix, Fixer, MAX_EDITS, Stage, hcl, is_guess};
+use super::{Fix, Fixer, Stage, hcl, is_guess};
 use crate::catalog::Effect;
 use crate::hazard::Harm;
 use crate::plan::{Action, Id, Resource};
@@ -92,12 +92,21 @@ impl Fixer<'_, '_, '_> {
             let fix = Fix::new(Stage::ThisApply, format!("{step} straight after this apply"), catch);
             self.command(fix, self.resource(children[0]), "apply", &[])
         };
-        by_workspace.into_iter().take(MAX_EDITS).map(fix).collect()
+        by_workspace.into_iter().map(fix).collect()
     }
 }
 
 /// The harms that pass the test, as do all above them: a child cannot be created in something that is still missing.
 pub(super) fn whole_chains<'h>(harms: &[&'h Harm], test: impl Fn(&Harm) -> bool) -> Vec<&'h Harm> {
-    let failed: HashSet<Id> = harms.iter().filter(|harm| !test(harm)).map(|harm| harm.child).collect();
-    harms.iter().copied().filter(|harm| !harm.via.iter().chain([&harm.child]).any(|id| failed.contains(id))).collect()
+    let mut beneath = HashMap::<Id, Vec<Id>>::default();
+    for harm in harms {
+        harm.via.iter().for_each(|&above| beneath.entry(above).or_default().push(harm.child));
+    }
+    let mut waiting: Vec<Id> = harms.iter().filter(|harm| !test(harm)).map(|harm| harm.child).collect();
+    let mut failed = HashSet::default();
+    while let Some(id) = waiting.pop() {
+        failed.insert(id);
+        waiting.extend(beneath.remove(&id).unwrap_or_default());
+    }
+    harms.iter().copied().filter(|harm| !failed.contains(&harm.child)).collect()
 }

@@ -1,10 +1,9 @@
 //! Carries a parent's `id` to a child in another module, where a `terraform_data` turns it into a trigger.
 
 use super::bind::{id_changes, triggered_by};
-use super::instances::Instance;
 use super::{Fix, Fixer, Stage, hcl};
 use crate::hazard::Harm;
-use crate::plan::{Resource, address};
+use crate::plan::{Instance, Resource, address};
 use crate::text::{is_identifier, noun};
 
 /// A parent's `id`, as seen from the innermost module that holds the child too.
@@ -73,7 +72,7 @@ impl Fixer<'_, '_, '_> {
         let (source, user) = (export.source, *export.way_down.first()?);
         let start = user.with(user.key);
         let is_paired = harms.iter().all(|harm| self.resource(harm.child).address.starts_with(&start))
-            && self.keys_pair_up(child.workspace, source, user);
+            && self.keys_pair_up(child, source, user);
         let name = relay_name(parent);
         let mut value = export.expression(&if is_paired { user.own_key().to_owned() } else { hcl::index(source.key) });
         let mut steps = export.new_outputs.clone();

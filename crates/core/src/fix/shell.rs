@@ -1,7 +1,10 @@
 //! Commands whose arguments survive any instance key.
 
-fn command(start: &str, arguments: impl ExactSizeIterator<Item = String>, continuation: &str) -> String {
-    let joint = if arguments.len() > 1 { format!(" {continuation}\n  ") } else { " ".to_owned() };
+fn command(start: &str, arguments: impl Iterator<Item = String>, continuation: &str) -> String {
+    let arguments: Vec<String> = arguments.collect();
+    let has_many_flags =
+        arguments.iter().filter(|argument| argument.trim_start_matches('\'').starts_with('-')).count() > 1;
+    let joint = if has_many_flags { format!(" {continuation}\n  ") } else { " ".to_owned() };
     std::iter::once(start.to_owned()).chain(arguments).collect::<Vec<_>>().join(&joint)
 }
 

@@ -139,7 +139,7 @@ impl Fixer<'_, '_, '_> {
         if let Some((attribute, name)) = unchanged.filter(|_| !is_renamed) {
             title = "Create the new one first, under a new name, so that the holder can move";
             let old = self.redactor.sides(resource).0.key(attribute);
-            let is_alone = self.siblings(resource).is_some_and(|siblings| siblings.is_empty());
+            let is_alone = self.instance_count(resource) == 1;
             if is_alone && old.value.as_str().is_some() && !self.redactor.hides_part_of(old) {
                 text = format!("{} = {}\n\n{text}", self.redactor.key(attribute), hcl_string(&format!("{name}2")));
             }

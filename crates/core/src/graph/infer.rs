@@ -1,6 +1,7 @@
 //! Finds links without a rule: a child holds a parent's identity, and names or references say that it means it.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
@@ -8,23 +9,24 @@ use petgraph::Direction;
 use petgraph::graph::NodeIndex;
 use petgraph::visit::EdgeRef;
 
-use super::index::Index;
+use super::index::{Bucket, Index};
 use super::mentions::{Leaf, Steps, pieces, referenced_attributes};
-use super::naming::name_in;
+use super::namesakes::{Means, Query};
+use super::naming::{is_email, name_in};
 use super::place::ScopeSet;
 use super::sieve::Sieve;
 use super::signs::Inferred;
 use super::twins::nearness;
 use super::types::TypeId;
 use super::wording::{Naming, Wording};
-use super::{Builder, MAX_PARENTS, Match};
+use super::{Builder, Match, Reach};
 use crate::catalog::rule::Rule;
+use crate::crowd::FEW;
+use crate::limit::{Budget, Limit};
 use crate::plan::{Action, Id, Resource};
 
-/// How far up, and through how many parents at each step, to look for a path by rules.
-const MAX_ANCESTRY: usize = 4;
 /// No provider's schema is this wide, and weighing a link walks both objects.
-const MAX_ATTRIBUTES: usize = 1000;
+pub const MAX_ATTRIBUTES: usize = 1000;
 
 /// What is known of one type's attribute as a link to another type.
 struct Prospect {
@@ -44,8 +46,13 @@ struct Search<'r> {
     /// By identity, in lower case.
     index: Index,
     /// `None` where the attribute cannot be such a link.
-    prospects: HashMap<(TypeId, TypeId, Steps<'r>), Option<Rc<Prospect>>>,
+    prospects: RefCell<Prospects<'r>>,
+    /// The child in hand, with all that rules lead to from it.
+    ancestors: RefCell<Option<(Id, HashSet<Id>)>>,
+    budget: Budget,
 }
+
+type Prospects<'r> = HashMap<(TypeId, TypeId, Steps<'r>), Option<Rc<Prospect>>>;
 
 fn is_inferable(resource: &Resource) -> bool {
     resource.managed && resource.object().entries().len() <= MAX_ATTRIBUTES
@@ -59,9 +66,15 @@ impl<'c> Builder<'c, '_> {
     /// Links children to these parents, which are sorted, where no rule has.
     pub(super) fn link_by_inference(&mut self, parents: &[Id]) {
         let (estate, words) = (self.estate, &self.catalog.inference);
+        for (id, resource) in estate.resources.iter().enumerate().filter(|_| !parents.is_empty()) {
+            if resource.managed && !is_inferable(resource) {
+                estate.cut(Limit::Attributes, id);
+            }
+        }
         let Some((index, sieve)) = self.index_identities(parents) else { return };
         let given = (parents.len() < estate.resources.len()).then(|| parents.to_vec());
-        let mut search = Search { given, index, prospects: HashMap::default() };
+        let budget = Budget::for_comparisons(estate.resources.len());
+        let search = Search { given, index, prospects: RefCell::default(), ancestors: RefCell::default(), budget };
         let blocks: HashSet<String> = parents.iter().map(|&id| estate.resources[id].block()).collect();
         // Nothing can refer to a resource in another workspace, or to one that has left the configuration.
         let hides_references =
@@ -75,9 +88,7 @@ impl<'c> Builder<'c, '_> {
             words.each_leaf(resource, is_deep, &sieve, &mut |leaf| {
                 let is_built = is_deep && self.may_be_built(resource, leaf);
                 let texts = std::iter::once(leaf.text).chain(if is_built { pieces(leaf.text) } else { Vec::new() });
-                texts
-                    .filter(|text| sieve.may_hold(text))
-                    .for_each(|text| self.infer_from(&mut search, child, leaf, text));
+                texts.filter(|text| sieve.may_hold(text)).for_each(|text| self.infer_from(&search, child, leaf, text));
             });
         }
     }
@@ -121,11 +132,11 @@ impl<'c> Builder<'c, '_> {
                 identities(id, &is_wanted).iter().for_each(|value| index.insert(&lower(value), id));
             }
         }
-        index.seal(self.estate, self.places);
+        index.seal(self.estate);
         Some((index, sieve))
     }
 
-    fn prospect(&self, search: &mut Search<'c>, parent: Id, child: Id, path: &Steps<'c>) -> Option<Rc<Prospect>> {
+    fn prospect(&self, search: &Search<'c>, parent: Id, child: Id, path: &Steps<'c>) -> Option<Rc<Prospect>> {
         let (catalog, types) = (self.catalog, self.types);
         let key = (types.id_of(parent), types.id_of(child), path.clone());
         let work_out = || {
@@ -149,59 +160,57 @@ impl<'c> Builder<'c, '_> {
             (may_stretch || by_name.is_some() || (wording.may_link() && !is_ruled))
                 .then(|| Rc::new(Prospect { wording, rules, is_ruled, by_name }))
         };
-        search.prospects.entry(key).or_insert_with(work_out).clone()
+        search.prospects.borrow_mut().entry(key).or_insert_with(work_out).clone()
     }
 
     /// Links the child to the parents that it means by `value`, which is the leaf's text or a piece of it.
-    fn infer_from(&mut self, search: &mut Search<'c>, child: Id, leaf: &Leaf<'c>, value: &str) {
-        let key = lower(value);
-        let resources = &self.estate.resources;
-        let words = &self.catalog.inference;
-        if !search.index.has(&key) {
-            return;
-        }
+    fn infer_from(&mut self, search: &Search<'c>, child: Id, leaf: &Leaf<'c>, value: &str) {
+        let (resources, words) = (&self.estate.resources, &self.catalog.inference);
+        let Some(bucket) = search.index.get(&lower(value)) else { return };
         let is_unique = self.catalog.provider_of(&resources[child].type_name).is_unique(value);
-        if let Some(given) = &search.given {
-            let mut is_given = |parent| given.binary_search(&parent).is_ok();
-            if self.look_up(&search.index, &key, child, ScopeSet::MAX, || is_unique, &mut is_given).is_empty() {
-                return;
-            }
-        }
-        // A resource that merely shares its own name with another does not belong to it.
+        // A resource that merely shares its own name or its folder with another does not belong to it.
         let is_own_name = words.is_common_identity(&leaf.path)
             && leaf.path.last().is_some_and(|name| words.stem(name).is_empty() && !words.is_path(name));
-        if is_own_name && !is_unique && !words.is_attachment(&resources[child].type_name) {
+        let is_own_folder = words.is_path(leaf.path[0]) && value.len() == leaf.text.len();
+        if is_own_folder || (is_own_name && !is_unique && !words.is_attachment(&resources[child].type_name)) {
             return;
         }
-        let index = std::mem::take(&mut search.index);
+        if bucket.parents.len() > FEW && self.has_explaining_parent(bucket, child, leaf) {
+            return;
+        }
+        let means = Means::OneByInference { path: &leaf.path, ignores_containers: is_unique || is_email(value) };
+        let means = |parent| self.prospect(search, parent, child, &leaf.path).map(|_| means);
+        let query = Query { child, scopes: &ScopeSet::All, is_unique, means: &means };
+        if let Some(given) = &search.given
+            && self.look_up(bucket, &query, &mut |parent| given.binary_search(&parent).is_ok()).is_empty()
+        {
+            return;
+        }
         let mut weighed = Vec::new();
         let mut is_explained = false;
-        let found = self.look_up(&index, &key, child, ScopeSet::MAX, || is_unique, &mut |parent| {
+        let found = self.look_up(bucket, &query, &mut |parent| {
             if self.is_linked_by_rule(parent, child) {
-                let is_named = words.is_named_after(leaf.path[0], &resources[parent].type_name);
-                is_explained |= is_named || self.rule_reads(parent, child, &leaf.path);
+                is_explained |= self.explains(parent, child, leaf);
                 return is_explained;
             }
             let outcome = self.prospect(search, parent, child, &leaf.path).and_then(|prospect| {
-                self.weigh(
-                    &prospect,
-                    parent,
-                    child,
-                    self.signs(prospect.wording, parent, child, leaf, value, is_unique)?,
-                )
+                let signs = self.signs(prospect.wording, parent, child, leaf, value, is_unique)?;
+                self.weigh(search, &prospect, parent, child, signs)
             });
             outcome.map(|(signs, rules)| weighed.push((parent, signs, rules))).is_some()
         });
-        search.index = index;
+        let found: HashMap<Id, Reach> = found.into_iter().collect();
         // Of several things with one name, rules, references, words and addresses tell which is meant, in that order.
+        let (estate, is_alone) = (self.estate, weighed.len() == 1);
         let rank = |(parent, signs, rules): &(Id, Inferred, Vec<usize>)| {
             let Wording { naming, extends, kinship, .. } = signs.wording;
-            (signs.tie, !rules.is_empty(), naming, extends, kinship, nearness(&resources[*parent], &resources[child]))
+            let near = (!is_alone).then(|| nearness(estate, &resources[*parent], &resources[child], &signs.path));
+            (signs.tie, !rules.is_empty(), naming, extends, kinship, near)
         };
         let best = weighed.iter().map(rank).max();
         let meant = weighed.into_iter().filter(|entry| !is_explained && Some(rank(entry)) == best);
-        for (parent, signs, rules) in meant.take(MAX_PARENTS) {
-            let Some(&(_, reach)) = found.iter().find(|(id, _)| *id == parent) else { continue };
+        for (parent, signs, rules) in meant {
+            let Some(&reach) = found.get(&parent) else { continue };
             let signs = Inferred { reach, ..signs };
             let worth = |signs: &Inferred| (!signs.has_rule, signs.confidence(), signs.effect());
             let link = self.link(parent, child);
@@ -213,14 +222,20 @@ impl<'c> Builder<'c, '_> {
     }
 
     /// The signs if they make a link, with the rules that can be stretched over it.
-    fn weigh(&self, prospect: &Prospect, parent: Id, child: Id, signs: Inferred) -> Option<(Inferred, Vec<usize>)> {
+    fn weigh(
+        &self,
+        search: &Search,
+        prospect: &Prospect,
+        parent: Id,
+        child: Id,
+        signs: Inferred,
+    ) -> Option<(Inferred, Vec<usize>)> {
         let resources = &self.estate.resources;
         let stretches =
             |rule: &usize| self.stretches(&self.catalog.rules[*rule], &resources[parent], &resources[child], &signs);
         let by_name = prospect.by_name.filter(|_| self.retired.contains(&parent) && signs.names_parent());
         let rules: Vec<usize> = prospect.rules.iter().copied().filter(stretches).chain(by_name).collect();
-        let stands_alone =
-            || !prospect.is_ruled && signs.is_link() && !self.is_ancestor_by_rule(parent, child, MAX_ANCESTRY);
+        let stands_alone = || !prospect.is_ruled && signs.is_link() && !self.is_ancestor_by_rule(search, parent, child);
         (!rules.is_empty() || stands_alone()).then_some((Inferred { has_rule: !rules.is_empty(), ..signs }, rules))
     }
 
@@ -237,10 +252,39 @@ impl<'c> Builder<'c, '_> {
         })
     }
 
+    /// Whether the rule that links the two already accounts for the leaf.
+    fn explains(&self, parent: Id, child: Id, leaf: &Leaf) -> bool {
+        self.catalog.inference.is_named_after(leaf.path[0], &self.estate.resources[parent].type_name)
+            || self.rule_reads(parent, child, &leaf.path)
+    }
+
+    fn has_explaining_parent(&self, bucket: &Bucket, child: Id, leaf: &Leaf) -> bool {
+        let mut parents = self.parents_by_rule(child).filter(|&parent| bucket.holds(parent, self.estate));
+        parents.any(|parent| self.is_linked_by_rule(parent, child) && self.explains(parent, child, leaf))
+    }
+
+    fn parents_by_rule(&self, child: Id) -> impl Iterator<Item = Id> {
+        let edges = self.links.edges_directed(NodeIndex::new(child), Direction::Incoming);
+        edges.filter(|edge| !edge.weight().matches.is_empty()).map(|edge| edge.source().index())
+    }
+
     /// A subnet names its resource group too, but the rules already lead there through its network.
-    fn is_ancestor_by_rule(&self, ancestor: Id, child: Id, steps: usize) -> bool {
-        let edges = self.links.edges_directed(NodeIndex::new(child), Direction::Incoming).take(MAX_ANCESTRY);
-        let mut parents = edges.filter(|edge| !edge.weight().matches.is_empty()).map(|edge| edge.source().index());
-        steps > 0 && parents.any(|parent| parent == ancestor || self.is_ancestor_by_rule(ancestor, parent, steps - 1))
+    fn is_ancestor_by_rule(&self, search: &Search, ancestor: Id, child: Id) -> bool {
+        let mut known = search.ancestors.borrow_mut();
+        known.take_if(|(of, _)| *of != child);
+        let (_, ancestors) = known.get_or_insert_with(|| {
+            let (mut seen, mut waiting) = (HashSet::default(), vec![child]);
+            while let Some(next) = waiting.pop() {
+                for parent in self.parents_by_rule(next) {
+                    if !search.budget.spend(1) {
+                        self.estate.cut(Limit::Comparisons, child);
+                        return (child, seen);
+                    }
+                    waiting.extend(seen.insert(parent).then_some(parent));
+                }
+            }
+            (child, seen)
+        });
+        ancestors.contains(&ancestor)
     }
 }

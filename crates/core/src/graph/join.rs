@@ -1,19 +1,23 @@
 //! Links by rule: each child looks its parents up by the values that the rule compares.
 
+use std::cell::RefCell;
+
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use super::index::Index;
+use super::namesakes::{Means, Query};
 use super::types::TypeId;
-use super::{Builder, MAX_PARENTS, Match, Reach};
+use super::{Builder, Match, Reach};
 use crate::catalog::entries::Provider;
 use crate::catalog::rule::Rule;
-use crate::catalog::template::MAX_COMBINATIONS;
+use crate::catalog::template::Template;
+use crate::limit::{Limit, combinations};
 use crate::plan::Id;
 use crate::value::Texts;
 
 /// No cloud nests ids this deep.
-const MAX_NESTING: usize = 24;
+pub const MAX_NESTING: usize = 128;
 /// Starts the key of what lies beneath a value, as opposed to the value itself.
 const BENEATH: &str = "\u{1}";
 const SEPARATOR: char = '\0';
@@ -30,11 +34,10 @@ type Choices<'t> = SmallVec<[SmallVec<[(&'static str, &'t str); 4]>; 2]>;
 /// For each template of a link's entry, whether it nests, and its texts.
 type Filled<'t> = SmallVec<[(bool, Texts<'t>); 1]>;
 
-/// Calls `found` with the key for each combination of choices, until it returns false.
-fn each_key(choices: &Choices, provider: &Provider, key: &mut String, mut found: impl FnMut(&str) -> bool) {
-    let total = choices.iter().fold(1usize, |total, values| total.saturating_mul(values.len()));
-    let longest = choices.iter().map(SmallVec::len).max().unwrap_or(0);
-    for mut number in 0..total.min(MAX_COMBINATIONS.max(4 * longest)) {
+/// Calls `found` with the key for each combination of choices, until it returns false. False if there were too many to try.
+fn each_key(choices: &Choices, provider: &Provider, key: &mut String, mut found: impl FnMut(&str) -> bool) -> bool {
+    let (most, is_whole) = combinations(choices.iter().map(SmallVec::len));
+    for mut number in 0..most {
         key.clear();
         for values in choices {
             let (marker, text) = values[number % values.len()];
@@ -44,9 +47,10 @@ fn each_key(choices: &Choices, provider: &Provider, key: &mut String, mut found:
             key.push(SEPARATOR);
         }
         if !found(key) {
-            return;
+            return true;
         }
     }
+    is_whole
 }
 
 impl Builder<'_, '_> {
@@ -113,15 +117,14 @@ impl Builder<'_, '_> {
         for &parent in join.parent_types.iter().flat_map(|&parent_type| &self.types.all[parent_type].resources) {
             let resource = &self.estate.resources[parent];
             let may_nest = !rule.nests() || !self.catalog.inference.borrows_id(resource);
+            let mut is_whole = true;
+            let mut fill = |template: &Template| {
+                let (texts, has_all) = template.fill_checked(resource.object());
+                is_whole &= has_all;
+                (template.nests, texts)
+            };
             let filled: SmallVec<[Filled; 2]> = (rule.link.values())
-                .map(|templates| {
-                    templates
-                        .0
-                        .iter()
-                        .filter(|t| may_nest || !t.nests)
-                        .map(|t| (t.nests, t.fill(resource.object())))
-                        .collect()
-                })
+                .map(|templates| templates.0.iter().filter(|t| may_nest || !t.nests).map(&mut fill).collect())
                 .collect();
             let choices: Choices = (filled.iter())
                 .map(|entry| {
@@ -133,12 +136,15 @@ impl Builder<'_, '_> {
                         .collect()
                 })
                 .collect();
-            each_key(&choices, provider, &mut key, |key| {
+            is_whole &= each_key(&choices, provider, &mut key, |key| {
                 index.insert(key, parent);
                 true
             });
+            if !is_whole {
+                self.estate.cut(Limit::Combinations, parent);
+            }
         }
-        index.seal(self.estate, self.places);
+        index.seal(self.estate);
         index
     }
 
@@ -149,7 +155,11 @@ impl Builder<'_, '_> {
             let (parent, child) = (&types.all[parent_type].names, &types.all[child_type].names);
             join.rules.iter().copied().filter(|&number| catalog.rules[number].is_about(parent, child)).collect()
         };
-        let mut rules_by_parent_type = HashMap::default();
+        let rules_by_parent_type = RefCell::new(HashMap::default());
+        let rules_of = |parent: Id| {
+            let parent_type = types.id_of(parent);
+            rules_by_parent_type.borrow_mut().entry(parent_type).or_insert_with(|| rules_for(parent_type)).clone()
+        };
         let scopes = self.places.scope_set(rule.scope.as_deref());
         let nests = rule.nests();
         let mut key = String::new();
@@ -164,36 +174,39 @@ impl Builder<'_, '_> {
                         values.push(("", text.as_ref()));
                     }
                     if templates.0.iter().any(|template| template.nests) {
-                        values
-                            .extend(text.rmatch_indices('/').take(MAX_NESTING).map(|(end, _)| (BENEATH, &text[..end])));
+                        let mut above = text.rmatch_indices('/').map(|(end, _)| (BENEATH, &text[..end]));
+                        values.extend(above.by_ref().take(MAX_NESTING));
+                        above.next().inspect(|_| self.estate.cut(Limit::Nesting, child));
                     }
                 }
                 choices.push(values);
             }
             let nearest_only = nests && selected.iter().all(|texts| texts.len() == 1);
-            each_key(&choices, provider, &mut key, |key| {
-                let is_unique =
-                    || key.split(SEPARATOR).any(|value| provider.is_unique(value.trim_start_matches(BENEATH)));
-                let mut has_rules = |parent: Id| {
-                    let parent_type = types.id_of(parent);
-                    !rules_by_parent_type.entry(parent_type).or_insert_with(|| rules_for(parent_type)).is_empty()
-                };
-                let mut parents = self.look_up(index, key, child, scopes, is_unique, &mut has_rules);
-                // Siblings share a key without being named by it, and all of them count.
-                let is_named = |&(parent, _): &(Id, Reach)| {
+            let is_whole = each_key(&choices, provider, &mut key, |key| {
+                let Some(bucket) = index.get(key) else { return true };
+                let is_unique = key.split(SEPARATOR).any(|value| provider.is_unique(value.trim_start_matches(BENEATH)));
+                let is_named = |parent: Id| {
                     rule.naming_entries()
                         .any(|(_, templates)| self.reads_identity(templates, &self.estate.resources[parent]))
                 };
-                if parents.len() > 1 && parents.iter().all(is_named) {
+                let means = |parent: Id| {
+                    (!rules_of(parent).is_empty()).then(|| if is_named(parent) { Means::OneByRule } else { Means::All })
+                };
+                let query = Query { child, scopes: &scopes, is_unique, means: &means };
+                let mut parents = self.look_up(bucket, &query, &mut |parent| !rules_of(parent).is_empty());
+                if parents.len() > 1 && parents.iter().all(|&(parent, _)| is_named(parent)) {
                     self.keep_meant(child, &mut parents);
                 }
-                parents.truncate(MAX_PARENTS);
                 for &(parent, reach) in &parents {
-                    let rules = rules_by_parent_type.get(&types.id_of(parent)).into_iter().flatten();
-                    self.link(parent, child).matches.extend(rules.map(|&rule| Match { rule, reach }));
+                    self.link(parent, child)
+                        .matches
+                        .extend(rules_of(parent).into_iter().map(|rule| Match { rule, reach }));
                 }
                 !nearest_only || parents.iter().all(|&(parent, _)| !self.estate.resources[parent].exists())
             });
+            if !is_whole {
+                self.estate.cut(Limit::Combinations, child);
+            }
         }
     }
 }

@@ -9,13 +9,10 @@ use crate::catalog::entries::InferenceWords;
 use crate::plan::{Action, Estate, Resource, address};
 use crate::value::Value;
 
-/// Blocks nest deeper, but links are not found there.
-const MAX_DEPTH: usize = 4;
-/// A longer text is a document, not an id.
-const MAX_LENGTH: usize = 512;
-const MAX_PIECES: usize = 48;
+/// A longer text is a document, not an id made of others. What a document names is listed as not judged.
+const LONGEST_ID: usize = 512;
 
-pub type Steps<'r> = SmallVec<[&'r str; MAX_DEPTH]>;
+pub type Steps<'r> = SmallVec<[&'r str; 4]>;
 
 /// One text or number in a resource.
 pub struct Leaf<'r> {
@@ -37,7 +34,7 @@ impl InferenceWords {
         sieve: &Sieve,
         found: &mut dyn FnMut(&Leaf<'r>),
     ) {
-        let depth = if is_deep { MAX_DEPTH } else { 1 };
+        let depth = if is_deep { usize::MAX } else { 1 };
         for (name, value) in resource.object().entries().iter().filter(|(name, _)| name != "id") {
             let is_beside_the_point = !is_deep && value.as_str().is_some_and(|text| !sieve.may_hold(text));
             if !is_beside_the_point && !value.is_empty() && !self.is_opaque(name, value) {
@@ -69,7 +66,7 @@ impl InferenceWords {
             }
             _ => {
                 let is_id = || leaf.path.last().is_some_and(|name| self.stem(name) != *name);
-                if let Some(text) = name_in(value).filter(|text| text.len() <= MAX_LENGTH)
+                if let Some(text) = name_in(value)
                     && (value.as_str().is_some() || is_id())
                 {
                     leaf.text = text;
@@ -82,10 +79,13 @@ impl InferenceWords {
 
 /// The names and ids that a text may be built from: the parts of a path, an ARN or `db.schema`, and its starts.
 pub fn pieces(text: &str) -> Vec<&str> {
+    if text.len() > LONGEST_ID {
+        return Vec::new();
+    }
     let is_separator = |c: char| !c.is_alphanumeric() && !"_-.@".contains(c);
     let parts = text.rsplit(is_separator).flat_map(|part| std::iter::once(part).chain(part.split('.')));
     let starts = text.rmatch_indices(['/', ':', '?']).map(|(end, _)| &text[..end]);
-    let mut all: Vec<&str> = parts.take(MAX_PIECES).chain(starts.take(MAX_PIECES)).collect();
+    let mut all: Vec<&str> = parts.chain(starts).collect();
     all.retain(|piece| !piece.is_empty() && piece.len() < text.len());
     all.sort_unstable();
     all.dedup();

@@ -3,7 +3,9 @@
 mod index;
 mod infer;
 mod join;
+mod lookup;
 mod mentions;
+mod namesakes;
 pub mod naming;
 mod observe;
 mod place;
@@ -23,18 +25,17 @@ use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
 use petgraph::visit::EdgeRef;
 use smallvec::SmallVec;
 
+pub use infer::MAX_ATTRIBUTES;
+pub use join::MAX_NESTING;
 pub use signs::{Inferred, Tie};
 pub use types::Types;
 pub use wording::{Naming, Temper};
 
 use crate::catalog::{Catalog, Confidence};
 use crate::plan::{Estate, Id};
-use index::Index;
 use mentions::Referenced;
+use namesakes::Budgets;
 use place::{Places, ScopeSet};
-
-/// How many parents one value links a child to. More than one are the same object under several addresses.
-const MAX_PARENTS: usize = 4;
 
 /// What shows that a name means the same thing on both sides.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -131,6 +132,7 @@ impl Graph {
             places: &self.places,
             referenced: &self.referenced,
             retired: &self.retired,
+            budgets: Budgets::new(estate.resources.len()),
             links: &mut self.links,
             pairs: &mut self.pairs,
         }
@@ -157,9 +159,9 @@ impl Graph {
         self.links.edge_references().map(edge)
     }
 
-    /// Whether a name would mean the same for both.
-    pub fn share_scopes(&self, a: Id, b: Id) -> bool {
-        self.places.of(a).agrees_with(self.places.of(b), ScopeSet::MAX)
+    /// What its name is unique in, such as its region: numbers for each scope and its value.
+    pub fn scopes(&self, id: Id) -> impl Iterator<Item = (u32, u32)> {
+        self.places.of(id).within(&ScopeSet::All)
     }
 
     /// Whether the plan deletes or renames it, and gives its name to nothing else of its type.
@@ -183,6 +185,7 @@ struct Builder<'c, 'a> {
     places: &'c Places,
     referenced: &'c OnceCell<Referenced>,
     retired: &'c HashSet<Id>,
+    budgets: Budgets,
     links: &'c mut DiGraph<(), Link>,
     pairs: &'c mut HashMap<(u32, u32), EdgeIndex>,
 }
@@ -192,39 +195,5 @@ impl Builder<'_, '_> {
         let add = || self.links.add_edge(NodeIndex::new(parent), NodeIndex::new(child), Link::default());
         let index = *self.pairs.entry((parent as u32, child as u32)).or_insert_with(add);
         &mut self.links[index]
-    }
-
-    /// The parents that a child means by this key. One in its own home rules out all others: dev and prod share names.
-    fn look_up(
-        &self,
-        index: &Index,
-        key: &str,
-        child: Id,
-        scopes: ScopeSet,
-        is_unique: impl Fn() -> bool,
-        fits: &mut dyn FnMut(Id) -> bool,
-    ) -> SmallVec<[(Id, Reach); 2]> {
-        let find = |at_home| {
-            index
-                .find(key, child, || if is_unique() { 0 } else { scopes }, at_home, self.estate, self.places)
-                .into_iter()
-        };
-        let mut found: SmallVec<_> = find(true).filter(|&parent| fits(parent)).map(|id| (id, Reach::Home)).collect();
-        if self.places.has_several_homes()
-            && !found.iter().any(|&(parent, _): &(Id, Reach)| self.estate.resources[parent].exists())
-        {
-            let reach = |parent| {
-                if is_unique() {
-                    Some(Reach::Proven)
-                } else {
-                    self.places.reach(self.estate, self.catalog, self.types, parent, child)
-                }
-            };
-            let abroad: Vec<(Id, Reach)> =
-                find(false).filter(|&parent| fits(parent)).filter_map(|id| Some((id, reach(id)?))).collect();
-            let best = abroad.iter().map(|(_, reach)| *reach).min();
-            found.extend(abroad.into_iter().filter(|(_, reach)| Some(*reach) == best));
-        }
-        found
     }
 }

@@ -50,7 +50,7 @@ pub fn extends(child_type: &str, parent_type: &str) -> bool {
 /// Whether `part` stands in `whole` on its own, between separators.
 pub fn has_segment(whole: &str, part: &str) -> bool {
     let is_edge = |c: Option<char>| c.is_none_or(|c| !c.is_alphanumeric() && c != '-');
-    let mut places = memchr::memmem::find_iter(whole.as_bytes(), part).take(16);
+    let mut places = memchr::memmem::find_iter(whole.as_bytes(), part);
     !part.is_empty()
         && places.any(|at| is_edge(whole[..at].chars().next_back()) && is_edge(whole[at + part.len()..].chars().next()))
 }
@@ -163,6 +163,11 @@ impl InferenceWords {
         };
         object.entries().iter().any(|(name, value)| value.as_str() == Some(id) && name != "id" && names_another(name))
     }
+}
+
+/// An address means the same in every project.
+pub fn is_email(text: &str) -> bool {
+    text.split_once('@').is_some_and(|(_, host)| host.contains('.'))
 }
 
 /// A text or a number: some providers count their ids.

@@ -1,7 +1,7 @@
 //! Reads the signs of a link off two resources' values and configuration.
 
 use super::mentions::Leaf;
-use super::naming::{ends_in, has_segment, name_in};
+use super::naming::{ends_in, has_segment, is_email, name_in};
 use super::signs::{Inferred, Tie};
 use super::twins::in_twin_modules;
 use super::wording::{Naming, Wording};
@@ -9,9 +9,6 @@ use super::{Builder, Reach};
 use crate::plan::trace::Target;
 use crate::plan::{Id, Resource, address};
 use crate::value::Value;
-
-/// How far into a list to look for a namesake.
-const MAX_LISTED: usize = 16;
 
 fn type_of(target: &Target) -> &str {
     let local = address::split_module(&target.block).1;
@@ -36,9 +33,9 @@ impl Builder<'_, '_> {
         {
             return None;
         }
-        let is_email = value.split_once('@').is_some_and(|(_, host)| host.contains('.'));
-        let is_apart =
-            || in_twin_modules(parent, child) || !(is_email || self.containers_agree(parent, child, leaf.path[0]));
+        let is_apart = || {
+            in_twin_modules(parent, child) || !(is_email(value) || self.containers_agree(parent, child, leaf.path[0]))
+        };
         if !unique && is_apart() {
             return None;
         }
@@ -159,13 +156,11 @@ impl Builder<'_, '_> {
 /// Whether the resource's id has the value in it, and not just as the resource's own name at its end.
 fn is_in_id(resource: &Resource, attribute: &str, value: &str) -> bool {
     let id = resource.object().get("id").as_str().unwrap_or_default();
-    let is_own_name = resource.object().entries().iter().any(|(name, held)| {
-        name != "id" && name != attribute && {
-            held.as_str() == Some(value)
-                || held.items().iter().take(MAX_LISTED).any(|item| item.as_str() == Some(value))
-        }
-    });
-    has_segment(if is_own_name { id.strip_suffix(value).unwrap_or(id) } else { id }, value)
+    let is_own_name = || {
+        let mut others = resource.object().entries().iter().filter(|(name, _)| name != "id" && name != attribute);
+        others.any(|(_, held)| std::iter::once(held).chain(held.items()).any(|item| item.as_str() == Some(value)))
+    };
+    has_segment(id.strip_suffix(value).filter(|_| is_own_name()).unwrap_or(id), value)
 }
 
 fn is_beneath(child: &Resource, parent: &Resource) -> bool {

@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use super::Reach;
@@ -13,36 +14,39 @@ use crate::catalog::template::Template;
 use crate::plan::{Estate, Id, Resource};
 use crate::value::Value;
 
-/// The index tries every subset of a resource's scopes, so their number is bounded.
-const MAX_SCOPES: usize = 5;
-
-/// One bit for each scope's name.
-pub type ScopeSet = u64;
 /// A workspace together with a provider alias.
 pub type Home = usize;
-/// Each scope's bit, with a number for its value.
-pub type Scopes = SmallVec<[(ScopeSet, u32); 1]>;
+/// The numbers of a scope's name and of its value.
+pub type Scope = (u32, u32);
+
+/// The scopes that must agree.
+#[derive(Debug, Clone)]
+pub enum ScopeSet {
+    All,
+    Only(SmallVec<[u32; 2]>),
+}
 
 #[derive(Debug, Default)]
 pub struct Place {
     pub home: Home,
-    pub scopes: Scopes,
+    scopes: SmallVec<[Scope; 1]>,
 }
 
 impl Place {
-    pub fn scope_set(&self) -> ScopeSet {
-        self.scopes.iter().fold(0, |set, (bit, _)| set | bit)
+    pub fn within(&self, set: &ScopeSet) -> impl Iterator<Item = Scope> {
+        self.scopes.iter().copied().filter(move |(name, _)| match set {
+            ScopeSet::All => true,
+            ScopeSet::Only(names) => names.contains(name),
+        })
     }
 
-    pub fn within(&self, set: ScopeSet) -> Scopes {
-        self.scopes.iter().filter(|(bit, _)| bit & set != 0).copied().collect()
+    pub fn value_of(&self, name: u32) -> Option<u32> {
+        self.scopes.iter().find(|(own, _)| *own == name).map(|(_, value)| *value)
     }
 
     /// Whether the scopes in `set` that both have are the same.
-    pub fn agrees_with(&self, other: &Place, set: ScopeSet) -> bool {
-        self.scopes
-            .iter()
-            .all(|(bit, value)| bit & set == 0 || other.scopes.iter().all(|(b, v)| b != bit || v == value))
+    pub fn agrees_with(&self, other: &Place, set: &ScopeSet) -> bool {
+        self.within(set).all(|(name, value)| other.value_of(name).is_none_or(|theirs| theirs == value))
     }
 }
 
@@ -55,8 +59,8 @@ fn first<'v>(templates: &[Template], object: &'v Value) -> Option<Cow<'v, str>> 
 struct Hints {
     /// By home and type prefix; `None` where its resources disagree.
     tenants: HashMap<(Home, String), Option<String>>,
-    /// The unique values that a workspace's data sources have read, with their type.
-    looked_up: HashSet<(usize, String, String)>,
+    /// By type and unique value, the workspaces whose data sources have read it.
+    looked_up: HashMap<(String, String), BTreeSet<usize>>,
 }
 
 #[derive(Debug, Default)]
@@ -87,20 +91,17 @@ impl Places {
             let next = places.homes.len();
             let mut place =
                 Place { home: *places.homes.entry((resource.workspace, alias)).or_insert(next), ..Place::default() };
-            for (name, templates) in catalog.provider_of(&resource.type_name).scope.iter().take(MAX_SCOPES) {
+            for (name, templates) in catalog.provider_of(&resource.type_name).scope.iter() {
                 let Some(mut value) = first(templates, resource.object()) else { continue };
                 if value.bytes().any(|byte| byte.is_ascii_uppercase()) {
                     value.to_mut().make_ascii_lowercase();
                 }
-                if !places.scope_names.contains(name) {
-                    places.scope_names.push(name.clone());
-                }
+                let known = places.scope_names.iter().position(|known| known == name);
+                let number = known.unwrap_or(places.scope_names.len()) as u32;
+                places.scope_names.extend(known.is_none().then(|| name.clone()));
                 let next = values.len() as u32;
-                place
-                    .scopes
-                    .push((places.scope_set(Some(std::slice::from_ref(name))), *values.entry(value).or_insert(next)));
+                place.scopes.push((number, *values.entry(value).or_insert(next)));
             }
-            place.scopes.sort_unstable();
             places.all.push(place);
         }
         places
@@ -116,8 +117,8 @@ impl Places {
 
     /// The named scopes, or all.
     pub fn scope_set(&self, names: Option<&[String]>) -> ScopeSet {
-        let bit = |name: &String| 1u64.checked_shl(self.scope_names.iter().position(|known| known == name)? as u32);
-        names.map_or(ScopeSet::MAX, |names| names.iter().filter_map(bit).fold(0, |set, bit| set | bit))
+        let number = |name: &String| Some(self.scope_names.iter().position(|known| known == name)? as u32);
+        names.map_or(ScopeSet::All, |names| ScopeSet::Only(names.iter().filter_map(number).collect()))
     }
 
     fn hints(&self, estate: &Estate, catalog: &Catalog) -> &Hints {
@@ -125,8 +126,9 @@ impl Places {
             let mut hints = Hints::default();
             let data = || estate.workspaces.iter().flat_map(|workspace| &workspace.data_sources);
             for source in data() {
-                let values = unique_identities(source, catalog).into_iter();
-                hints.looked_up.extend(values.map(|value| (source.workspace, source.type_name.to_string(), value)));
+                for value in unique_identities(source, catalog) {
+                    hints.looked_up.entry((source.type_name.to_string(), value)).or_default().insert(source.workspace);
+                }
             }
             let managed = estate.resources.iter().zip(&self.all).map(|(resource, place)| (resource, place.home));
             for (resource, home) in managed {
@@ -142,23 +144,32 @@ impl Places {
         })
     }
 
+    /// The workspaces in which a data source reads this very object.
+    pub fn readers(&self, estate: &Estate, catalog: &Catalog, id: Id) -> Vec<&BTreeSet<usize>> {
+        let (hints, resource) = (self.hints(estate, catalog), &estate.resources[id]);
+        let values = unique_identities(resource, catalog).into_iter();
+        values.filter_map(|value| hints.looked_up.get(&(resource.type_name.to_string(), value))).collect()
+    }
+
+    /// The resource's own account, or else the one that the provider's resources in its home agree on.
+    pub fn tenant(&self, estate: &Estate, catalog: &Catalog, id: Id, prefix: &str) -> Option<String> {
+        let shared = || self.hints(estate, catalog).tenants.get(&(self.of(id).home, prefix.to_owned()))?.clone();
+        own_tenant(&estate.resources[id], catalog).or_else(shared)
+    }
+
     /// How far a link by a bare name between two homes can be trusted. `None` if their accounts differ.
     pub fn reach(&self, estate: &Estate, catalog: &Catalog, types: &Types, parent: Id, child: Id) -> Option<Reach> {
-        let hints = self.hints(estate, catalog);
-        let (holder, held) = (&estate.resources[child], &estate.resources[parent]);
-        let is_looked_up = |value| hints.looked_up.contains(&(holder.workspace, held.type_name.to_string(), value));
+        let (user, used) = (&estate.resources[child], &estate.resources[parent]);
         if types.facts(parent, catalog).any(|facts| facts.unique_name)
-            || unique_identities(held, catalog).into_iter().any(is_looked_up)
+            || self.readers(estate, catalog, parent).iter().any(|readers| readers.contains(&user.workspace))
         {
             return Some(Reach::Proven);
         }
-        let own = |id: Id| own_tenant(&estate.resources[id], catalog);
-        let shared = |id: Id| hints.tenants.get(&(self.of(id).home, held.prefix().to_owned())).cloned().flatten();
-        match (own(parent).or_else(|| shared(parent)), own(child).or_else(|| shared(child))) {
-            (Some(theirs), Some(ours)) if theirs != ours => None,
-            _ if estate.refers_to(holder, held) => Some(Reach::Proven),
-            (Some(_), Some(_)) if own(child).is_some() => Some(Reach::Proven),
-            (Some(_), Some(_)) => Some(Reach::SameAccount),
+        match [parent, child].map(|id| self.tenant(estate, catalog, id, used.prefix())) {
+            [Some(theirs), Some(ours)] if theirs != ours => None,
+            _ if estate.refers_to(user, used) => Some(Reach::Proven),
+            [Some(_), Some(_)] if own_tenant(user, catalog).is_some() => Some(Reach::Proven),
+            [Some(_), Some(_)] => Some(Reach::SameAccount),
             _ => Some(Reach::NameOnly),
         }
     }

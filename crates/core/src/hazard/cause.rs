@@ -1,13 +1,14 @@
 //! Follows the value that forces a replacement back to its first cause.
 
 use super::Context;
+use super::memo::Givers;
 use crate::plan::trace::{Input, Target, Trace};
 use crate::plan::{Action, Id, Resource, address};
 use crate::value::Step;
 
+/// Each replacement tells this much of its chain, or a report would grow with the square of the plan.
 const MAX_STEPS: usize = 12;
-/// How many changed instances of a block are searched for the one that is meant.
-const MAX_CANDIDATES: usize = 32;
+const MAX_INPUTS: usize = 6;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Origin {
@@ -21,6 +22,10 @@ pub enum Origin {
     Lookup(String),
     /// A local value, which the plan does not define.
     Local,
+    /// So many more inputs.
+    Inputs(usize),
+    /// The chain goes on, as this resource's own cause tells.
+    Further(Id),
 }
 
 pub fn keys_of(path: &[Step]) -> Vec<String> {
@@ -32,7 +37,11 @@ impl Context<'_, '_> {
     pub fn origins(&self, id: Id) -> Vec<Origin> {
         let mut origins = Vec::new();
         let mut next = Some((id, None));
-        while let Some((current, attribute)) = next.take().filter(|_| origins.len() < MAX_STEPS) {
+        while let Some((current, attribute)) = next.take() {
+            if origins.len() >= MAX_STEPS {
+                origins.push(Origin::Further(current));
+                break;
+            }
             next = self.origin_of(current, attribute, &mut origins).filter(|(upstream, _)| *upstream != id);
         }
         origins
@@ -47,8 +56,8 @@ impl Context<'_, '_> {
     ) -> Option<(Id, Option<Vec<String>>)> {
         let resource = &self.estate.resources[id];
         let paths: Vec<Vec<String>> = match resource.action {
-            action if action.replaces() => {
-                resource.replace_paths.iter().take(MAX_STEPS).map(|path| keys_of(path)).collect()
+            action if action.replaces() || action == Action::ForgetAndCreate => {
+                resource.replace_paths.iter().map(|path| keys_of(path)).collect()
             }
             Action::Read => vec![Vec::new()],
             Action::Update => attribute.into_iter().collect(),
@@ -57,9 +66,7 @@ impl Context<'_, '_> {
         let traces: Vec<_> = paths.iter().map(|path| (path, self.estate.trace(resource, path))).collect();
         for (path, trace) in &traces {
             if let Some((upstream, target)) = self.changed_target(resource, path, trace) {
-                origins.extend(
-                    trace.inputs.iter().filter(|input| !input.module.is_empty()).take(3).cloned().map(Origin::Input),
-                );
+                push_inputs(origins, trace.inputs.iter().filter(|input| !input.module.is_empty()));
                 return push_new(origins, Origin::Resource(upstream))
                     .then(|| (upstream, Some(target.attribute.clone())));
             }
@@ -74,7 +81,7 @@ impl Context<'_, '_> {
             return push_new(origins, origin).then_some((upstream, None));
         }
         if let Some((_, trace)) = traces.first().filter(|_| resource.action != Action::Read) {
-            origins.extend(trace.inputs.iter().take(3).cloned().map(Origin::Input));
+            push_inputs(origins, trace.inputs.iter());
             let is_data = |target: &&Target| address::split_module(&target.block).1.starts_with("data.");
             origins.extend(trace.targets.iter().find(is_data).map(|target| Origin::Lookup(target.block.clone())));
             origins.extend(trace.dead_end.then_some(Origin::Local));
@@ -109,25 +116,39 @@ impl Context<'_, '_> {
         let local = address::split_module(block).1;
         let beside = |key: &str| {
             let address = address::join(resource.module(), &format!("{local}{key}"));
-            let id = self.estate.starting_with(resource.workspace, &address).next()?;
-            (self.estate.resources[id].address == address && changed.binary_search(&id).is_ok()).then_some(id)
+            self.estate.find(resource.workspace, &address).filter(|id| changed.binary_search(id).is_ok())
         };
-        let old = path.first().and_then(|name| resource.before.get(name).as_str());
-        let candidates = || {
-            changed
-                .iter()
-                .copied()
-                .take(MAX_CANDIDATES)
-                .filter(|&id| key.is_empty() || self.estate.resources[id].key() == key)
+        let gave_value = || {
+            let old = resource.before.get(path.first()?).as_str().filter(|_| !changed.is_empty())?;
+            let mut memo = self.memo.borrow_mut();
+            let givers =
+                memo.givers.entry((resource.workspace, block.to_owned())).or_insert_with(|| self.givers(changed));
+            givers.get(&(key.to_owned(), old.to_owned())).copied()
         };
-        let gave_value = |id: &Id| {
-            old.is_some() && self.estate.resources[*id].before.entries().iter().any(|(_, value)| value.as_str() == old)
-        };
+        let is_only = |id: &Id| changed.len() == 1 && (key.is_empty() || self.estate.resources[*id].key() == key);
         beside(key)
-            .or_else(|| candidates().find(gave_value))
+            .or_else(gave_value)
             .or_else(|| beside(resource.key()).filter(|_| key.is_empty()))
-            .or_else(|| candidates().next().filter(|_| changed.len() == 1))
+            .or_else(|| changed.first().copied().filter(is_only))
     }
+
+    fn givers(&self, instances: &[Id]) -> Givers {
+        let mut givers = Givers::default();
+        for &id in instances {
+            let resource = &self.estate.resources[id];
+            for text in resource.before.entries().iter().filter_map(|(_, value)| value.as_str()) {
+                for key in ["", resource.key()] {
+                    givers.entry((key.to_owned(), text.to_owned())).or_insert(id);
+                }
+            }
+        }
+        givers
+    }
+}
+
+fn push_inputs<'t>(origins: &mut Vec<Origin>, mut inputs: impl Iterator<Item = &'t Input>) {
+    origins.extend(inputs.by_ref().take(MAX_INPUTS).cloned().map(Origin::Input));
+    origins.extend(Some(inputs.count()).filter(|&more| more > 0).map(Origin::Inputs));
 }
 
 fn push_new(origins: &mut Vec<Origin>, origin: Origin) -> bool {

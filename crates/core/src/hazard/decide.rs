@@ -1,17 +1,20 @@
 //! Which rule speaks for a link, and on what assumptions.
 
+use std::collections::BTreeSet;
 use std::net::IpAddr;
 
+use foldhash::HashSet;
 use ipnet::IpNet;
 
-use super::{Context, Remark};
-use crate::catalog::condition::Condition;
+use super::{Context, Outcome, Remark};
+use crate::catalog::condition::{Condition, Expected};
 use crate::catalog::rule::{Event, Rule};
 use crate::catalog::template::Path;
 use crate::catalog::{Confidence, Effect};
 use crate::graph::{Edge, Reach};
-use crate::plan::config::expressions_at;
+use crate::plan::provider::{Setting, short_name};
 use crate::plan::{Id, Resource};
+use crate::text::printable;
 use crate::value::{Texts, Value};
 use crate::version::Range;
 
@@ -90,9 +93,10 @@ impl Context<'_, '_> {
 
     fn conditions_hold(&self, rule: &Rule, edge: Edge, assumed: &mut Vec<String>) -> bool {
         let wanted = || rule.when.0.iter().map(|c| (c, true)).chain(rule.unless.0.iter().map(|c| (c, false)));
-        let is_version = |(condition, _): &(&Condition, bool)| matches!(condition, Condition::Version(_));
-        // Versions come last, so that nothing is assumed about a rule that fails anyway.
-        let mut ordered = wanted().filter(|entry| !is_version(entry)).chain(wanted().filter(is_version));
+        let may_assume =
+            |(condition, _): &(&Condition, bool)| matches!(condition, Condition::Version(_) | Condition::Provider(..));
+        // Those come last, so that nothing is assumed about a rule that fails anyway.
+        let mut ordered = wanted().filter(|entry| !may_assume(entry)).chain(wanted().filter(may_assume));
         ordered.all(|(condition, expected)| self.holds(condition, rule, edge, assumed) == expected)
     }
 
@@ -103,13 +107,9 @@ impl Context<'_, '_> {
         match condition {
             Condition::Parent(path, expected) => once(&|| expected.holds_at(parent.object(), &path.0)),
             Condition::Child(path, expected) => expected.holds_at(self.estate.resources[edge.child].object(), &path.0),
-            Condition::Provider(path, expected) => {
-                self.provider_setting(parent, path).is_some_and(|value| expected.holds_at(value, &[]))
-            }
+            Condition::Provider(path, expected) => self.setting_is(parent, path, expected, assumed),
             Condition::Changed(paths) => once(&|| paths.iter().any(|path| changes(parent, path))),
-            Condition::Configured(paths) => {
-                paths.iter().any(|path| self.estate.config_of(parent).sets(parent, &path.0) == Some(true))
-            }
+            Condition::Configured(paths) => once(&|| paths.iter().any(|path| self.estate.configures(parent, &path.0))),
             Condition::Has(paths) => paths.iter().any(|path| parent.object().entry(&path.0[0]).is_some()),
             Condition::Uncovers(ranges, addresses) => {
                 uncovers(parent, ranges, &self.estate.resources[edge.child], addresses)
@@ -123,24 +123,43 @@ impl Context<'_, '_> {
         }
     }
 
-    /// A constant in the provider block, or the root variable that it is set to.
-    fn provider_setting<'v>(&'v self, resource: &Resource, path: &Path) -> Option<&'v Value<'v>> {
-        let workspace = self.estate.workspace_of(resource);
-        let expression = *expressions_at(workspace.config.provider(resource).get("expressions"), &path.0).first()?;
-        expression.entry("constant_value").or_else(|| {
-            let variable = expression.get("references").at(0).as_str()?.strip_prefix("var.")?;
-            workspace.variables.get(variable).entry("value")
-        })
+    fn setting_is(&self, resource: &Resource, path: &Path, expected: &Expected, assumed: &mut Vec<String>) -> bool {
+        let (holds, taken_as) = match self.estate.workspace_of(resource).setting(resource, &path.0) {
+            Setting::Unset => return false,
+            Setting::Constant(value) => return expected.holds_at(value, &[]),
+            Setting::FromVariable(name, value) => {
+                (expected.holds_at(value, &[]), format!("equals `{}`", printable(name)))
+            }
+            Setting::Computed => (false, "has its default".to_owned()),
+        };
+        let assumption = format!(
+            "Assumes that the provider's `{path}` {taken_as}. The plan does not show the expression, so check it: \
+             with another value, the outcome is another."
+        );
+        assumed.extend((!assumed.contains(&assumption)).then_some(assumption));
+        holds
+    }
+
+    /// What was assumed about deletes that were then found to harm nothing.
+    pub(super) fn delete_assumptions(&self, outcome: &Outcome) -> BTreeSet<(Id, String)> {
+        let harmed: HashSet<Id> = outcome.harms.iter().map(|harm| harm.child).collect();
+        let mut all = BTreeSet::new();
+        for edge in outcome.doomed.iter().flat_map(|&parent| self.graph.children(parent)) {
+            let child = &self.estate.resources[edge.child];
+            let is_spared = child.exists() && child.action.keeps_object() && !outcome.supposed.contains(&edge.child);
+            if is_spared && !harmed.contains(&edge.child) {
+                let mut assumed = Vec::new();
+                let decision = self.decisions(edge, Event::Delete, &mut assumed).next();
+                let is_harmless = decision.is_none_or(|decision| decision.effect == Effect::None);
+                all.extend(assumed.into_iter().filter(|_| is_harmless).map(|assumption| (edge.parent, assumption)));
+            }
+        }
+        all
     }
 
     fn version_is_in(&self, range: Range, rule: &Rule, resource: &Resource, assumed: &mut Vec<String>) -> bool {
-        let provider = resource.prefix();
-        let (admitted, is_locked) =
-            *self.memo.borrow_mut().versions.entry((resource.workspace, provider.to_owned())).or_insert_with(|| {
-                let workspace = self.estate.workspace_of(resource);
-                let locked = workspace.lock.and_then(|lock| Range::parse(lock.version(provider)?));
-                (locked.unwrap_or_else(|| workspace.config.admitted_versions(provider)), locked.is_some())
-            });
+        let provider = printable(short_name(resource.provider()));
+        let (admitted, is_locked) = self.estate.workspace_of(resource).versions(resource);
         if is_locked || range.covers(admitted) || !range.overlaps(admitted) {
             return range.overlaps(admitted);
         }

@@ -83,12 +83,14 @@ impl Context<'_, '_> {
 
     /// A local can spell out an id or an ARN, which then stays known like the name in it.
     fn may_be_built_from_name(&self, edge: Edge, path: &[String]) -> bool {
-        let held = self.texts_at(edge.child, Side::Before, path);
+        let parent = &self.estate.resources[edge.parent];
+        let values = parent.before.entries().iter().filter_map(|(_, value)| value.as_str());
+        let held = values.filter(|text| self.has_text_at(edge.child, Side::Before, path, text));
+        let held: Vec<String> = held.map(str::to_ascii_lowercase).collect();
         let mut is_built = false;
-        self.catalog.inference.each_identity(&self.estate.resources[edge.parent], |identity, name| {
+        self.catalog.inference.each_identity(parent, |identity, name| {
             let name = &name.to_ascii_lowercase();
-            is_built |=
-                held.iter().take(256).any(|text| has_segment(text, name)) && self.is_configured(edge.parent, identity);
+            is_built |= held.iter().any(|text| has_segment(text, name)) && self.is_configured(edge.parent, identity);
         });
         is_built
     }

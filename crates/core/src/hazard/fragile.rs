@@ -1,12 +1,11 @@
 //! What each untouched resource would harm if it were replaced.
 
 use super::Context;
-use super::walk::Walk;
+use super::walk::{Walk, Walked};
 use crate::catalog::{Confidence, Kind};
+use crate::limit::Limit;
 use crate::plan::Id;
 
-/// Deeper than any cloud nests its resources.
-const DEPTH: usize = 6;
 /// Once the walks have cost this many times the graph's size, only direct children are counted.
 const BUDGET: usize = 16;
 
@@ -15,32 +14,41 @@ pub struct Fragility {
     pub resource: Id,
     pub orphaned: usize,
     pub blocked: usize,
+    /// A limit cut the count short.
+    pub may_be_more: bool,
 }
 
 impl Context<'_, '_> {
     /// Worst first.
     pub fn fragile(&self) -> Vec<Fragility> {
         let mut budget = BUDGET * self.graph.size();
+        let cuts = self.estate.cuts();
         let mut all = Vec::new();
         for (id, resource) in self.estate.resources.iter().enumerate() {
             if resource.action.deletes()
                 || !resource.exists()
-                || self.graph.children(id).next().is_none()
+                || (self.graph.children(id).next().is_none() && !cuts.contains(&(Limit::Namesakes, id)))
                 || !self.delete_is_real(id)
             {
                 continue;
             }
-            let mut walk = Walk::new(self).within(if budget > 0 { DEPTH } else { 1 });
+            let mut walk = Walk::new(self).within(if budget > 0 { usize::MAX } else { 1 });
             walk.announce(id);
             walk.add_followers();
             let followers = walk.doomed().len();
-            let (harms, work) = walk.finish();
+            let Walked { harms, work, is_cut } = walk.finish();
             budget = budget.saturating_sub(work + followers);
             let count =
                 |kind| harms.iter().filter(|harm| harm.kind == kind && harm.confidence != Confidence::Possible).count();
-            all.push(Fragility { resource: id, orphaned: count(Kind::Orphaned), blocked: count(Kind::Blocked) });
+            let may_be_more = is_cut || cuts.contains(&(Limit::Namesakes, id));
+            all.push(Fragility {
+                resource: id,
+                orphaned: count(Kind::Orphaned),
+                blocked: count(Kind::Blocked),
+                may_be_more,
+            });
         }
-        all.retain(|entry| entry.orphaned + entry.blocked > 0);
+        all.retain(|entry| entry.orphaned + entry.blocked > 0 || entry.may_be_more);
         all.sort_by_key(|entry| std::cmp::Reverse((entry.orphaned, entry.blocked)));
         all
     }

@@ -1,6 +1,7 @@
 //! Strips without a rule: an update removes an entry that looks like what a child manages.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 
@@ -9,25 +10,39 @@ use super::decide::Decision;
 use super::inline::canonical;
 use crate::catalog::entries::InferenceWords;
 use crate::catalog::{Confidence, Effect};
+use crate::crowd::FEW;
 use crate::graph::Edge;
 use crate::graph::naming::{ends_in, extends, last_word, name_in, same_word, type_words};
 use crate::plan::{Action, Resource};
 use crate::value::{self, Value};
 
-/// A value that more entries share, such as a protocol, does not tell them apart.
-const MAX_SHARING: usize = 8;
 /// A block that agrees with a child in this many fields is the child's, whatever it is called.
 const ENOUGH_FIELDS: usize = 3;
 
 /// A block, a list element or a scalar, with the top-level argument that it stands in.
 type Entry<'r> = (&'r str, &'r Value<'r>);
-type ByValue<'r> = HashMap<String, Vec<Entry<'r>>>;
 
-/// The arguments that an update changes, by the values in their entries.
+/// Some entries of the parent's arguments, as numbers into `all`.
+#[derive(Default)]
+struct Entries<'r> {
+    all: Vec<Entry<'r>>,
+    by_value: HashMap<String, Vec<usize>>,
+    /// By argument, and then by the fields that its entries have.
+    by_field: HashMap<&'r str, BTreeMap<&'r str, Field>>,
+}
+
+#[derive(Default)]
+struct Field {
+    by_value: HashMap<String, Vec<usize>>,
+    /// How many of the argument's entries have it.
+    count: usize,
+}
+
+/// The arguments that an update changes.
 #[derive(Default)]
 pub(super) struct Edits<'r> {
-    removed: ByValue<'r>,
-    remaining: ByValue<'r>,
+    removed: Entries<'r>,
+    remaining: Entries<'r>,
     /// The arguments that lose all they had, each with its first entry.
     emptied: Vec<Entry<'r>>,
 }
@@ -45,10 +60,62 @@ fn texts<'v>(value: &'v Value<'v>) -> impl Iterator<Item = Cow<'v, str>> {
     members(value).iter().filter_map(normal)
 }
 
-fn add<'r>(index: &mut ByValue<'r>, (argument, entry): Entry<'r>) {
-    for text in texts(entry).chain(entry.entries().iter().flat_map(|(_, field)| texts(field))) {
-        let sharing = index.entry(text.into_owned()).or_default();
-        sharing.extend((sharing.len() < MAX_SHARING).then_some((argument, entry)));
+fn values_in<'v>(entry: &'v Value<'v>) -> impl Iterator<Item = Cow<'v, str>> {
+    texts(entry).chain(entry.entries().iter().flat_map(|(_, field)| texts(field)))
+}
+
+/// The fields of a block that say what it is.
+fn telling_fields<'v>(entry: &'v Value<'v>) -> impl Iterator<Item = &'v value::Entry<'v>> {
+    entry.entries().iter().filter(|(field, _)| field != "id" && field != "description")
+}
+
+/// The child's values under this field's name, or a longer form of it.
+fn counterparts<'v>(field: &'v str, child: &'v Resource<'v>) -> impl Iterator<Item = Cow<'v, str>> {
+    let is_longer_form = move |name: &str| name.strip_suffix(field).is_some_and(|start| start.ends_with('_'));
+    let attributes = child.before.entries().iter().filter(move |(name, _)| name == field || is_longer_form(name));
+    attributes.flat_map(|(_, own)| texts(own))
+}
+
+impl<'r> Entries<'r> {
+    fn add(&mut self, argument: &'r str, entries: Vec<&'r Value<'r>>) {
+        let fields = self.by_field.entry(argument).or_default();
+        for &entry in &entries {
+            let number = self.all.len();
+            self.all.push((argument, entry));
+            values_in(entry).for_each(|text| self.by_value.entry(text.into_owned()).or_default().push(number));
+            for (name, value) in telling_fields(entry).filter(|(_, value)| texts(value).next().is_some()) {
+                let field = fields.entry(name).or_default();
+                field.count += 1;
+                texts(value).for_each(|text| field.by_value.entry(text.into_owned()).or_default().push(number));
+            }
+        }
+        // Only a field that every entry has rules out those that are not listed under a value.
+        fields.retain(|_, field| field.count == entries.len());
+    }
+
+    /// Some entries, among which are all that hold this value and agree with the child.
+    fn candidates(&self, text: &str, child: &Resource) -> Cow<'_, [usize]> {
+        let holding = self.by_value.get(text).map_or(&[][..], Vec::as_slice);
+        if holding.len() <= FEW {
+            return holding.into();
+        }
+        // A protocol or a port is in most entries, so each argument is searched by the field that tells them apart best.
+        let mut found = Vec::new();
+        let mut rest = holding;
+        while let Some(&first) = rest.first() {
+            let argument = self.all[first].0;
+            let (own, later) = rest.split_at(rest.partition_point(|&at| self.all[at].0 == argument));
+            let by_field = self.by_field.get(argument).into_iter().flatten().filter_map(|(name, field)| {
+                let mut ours = counterparts(name, child).peekable();
+                ours.peek()?;
+                Some(Vec::from_iter(ours.filter_map(|text| field.by_value.get(text.as_ref())).map(Vec::as_slice)))
+            });
+            let size = |lists: &Vec<&[usize]>| lists.iter().map(|list| list.len()).sum::<usize>();
+            let fewest = by_field.chain([vec![own]]).min_by_key(size).unwrap_or_default();
+            found.extend(fewest.into_iter().flatten().filter(|at| own.binary_search(at).is_ok()));
+            rest = later;
+        }
+        found.into()
     }
 }
 
@@ -61,9 +128,8 @@ impl<'r> Edits<'r> {
                 continue;
             }
             let kept: HashSet<String> = members(after).iter().map(canonical).collect();
-            members(after).iter().for_each(|entry| add(&mut edits.remaining, (name, entry)));
-            let removed = members(before).iter().filter(|entry| !kept.contains(&canonical(entry)));
-            removed.for_each(|entry| add(&mut edits.removed, (name, entry)));
+            edits.remaining.add(name, members(after).iter().collect());
+            edits.removed.add(name, members(before).iter().filter(|entry| !kept.contains(&canonical(entry))).collect());
             if after.is_empty() && !matches!(before, Value::Bool(_)) {
                 edits.emptied.push((name, &members(before)[0]));
             }
@@ -75,11 +141,8 @@ impl<'r> Edits<'r> {
 /// How many of a block's fields have the child's value. `None` if one has another.
 fn agreement(entry: &Value, child: &Resource) -> Option<usize> {
     let mut agreeing = 0;
-    for (field, value) in entry.entries().iter().filter(|(field, _)| field != "id" && field != "description") {
-        let theirs: Vec<_> = texts(value).collect();
-        let is_longer_form = |name: &str| name.strip_suffix(field.as_ref()).is_some_and(|start| start.ends_with('_'));
-        let counterparts = child.before.entries().iter().filter(|(name, _)| name == field || is_longer_form(name));
-        let ours: Vec<_> = counterparts.flat_map(|(_, own)| texts(own)).collect();
+    for (field, value) in telling_fields(entry) {
+        let (theirs, ours): (Vec<_>, Vec<_>) = (texts(value).collect(), counterparts(field, child).collect());
         if ours.iter().any(|text| theirs.contains(text)) {
             agreeing += 1;
         } else if !theirs.is_empty() && !ours.is_empty() {
@@ -122,20 +185,27 @@ impl Suspect<'_> {
     }
 
     /// The argument that loses an entry with the child's values, and whether the names bear that out.
-    fn lost_entry<'r>(&self, edits: &Edits<'r>) -> Option<(bool, &'r str)> {
+    fn lost_entry<'r>(&self, edits: &Edits<'r>, may_compare: &dyn Fn(usize) -> bool) -> Option<(bool, &'r str)> {
         let may_be_key =
             |(name, value): &&value::Entry| !self.words.is_opaque(name, value) && value != self.parent.before.get("id");
         let attributes = self.child.before.entries().iter().filter(may_be_key);
         let mut found = None;
         for (name, text) in attributes.flat_map(|(name, value)| texts(value).map(move |text| (name, text))) {
-            let remaining = edits.remaining.get(text.as_ref()).map_or(&[][..], Vec::as_slice);
-            for &(argument, entry) in edits.removed.get(text.as_ref()).into_iter().flatten() {
-                let Some(agreeing) = agreement(entry, self.child) else { continue };
-                let stays = |&(other, kept): &Entry| other == argument && agreement(kept, self.child) >= Some(agreeing);
-                if remaining.len() < MAX_SHARING && !remaining.iter().any(stays) {
-                    let is_sure = self.is_about(argument, name) || (self.is_part && agreeing >= ENOUGH_FIELDS);
-                    found = found.max((is_sure || (self.is_part && agreeing > 0)).then_some((is_sure, argument)));
-                }
+            let [removed, remaining] =
+                [&edits.removed, &edits.remaining].map(|side| side.candidates(&text, self.child));
+            if removed.is_empty() || !may_compare(removed.len() + remaining.len()) {
+                continue;
+            }
+            let mut best_kept = HashMap::<&str, Option<usize>>::default();
+            for (argument, entry) in remaining.iter().map(|&at| edits.remaining.all[at]) {
+                let best = best_kept.entry(argument).or_default();
+                *best = agreement(entry, self.child).max(*best);
+            }
+            for (argument, entry) in removed.iter().map(|&at| edits.removed.all[at]) {
+                let kept = best_kept.get(argument).copied().flatten();
+                let Some(agreeing) = agreement(entry, self.child).filter(|&own| Some(own) > kept) else { continue };
+                let is_sure = self.is_about(argument, name) || (self.is_part && agreeing >= ENOUGH_FIELDS);
+                found = found.max((is_sure || (self.is_part && agreeing > 0)).then_some((is_sure, argument)));
             }
         }
         found
@@ -165,7 +235,8 @@ impl Context<'_, '_> {
         let is_owned = is_part || signs.is_some_and(|signs| signs.wording.owner);
         let suspect = Suspect { parent, child, words, is_attachment, is_part, is_owned };
         let emptied = suspect.emptied_argument(edits).map(|argument| (true, argument));
-        let (is_sure, argument) = suspect.lost_entry(edits).max(emptied)?;
+        let (is_sure, argument) =
+            suspect.lost_entry(edits, &|entries| self.may_compare(entries, edge.child)).max(emptied)?;
         let by_rule = edge.link.matches.iter().map(|found| found.reach.confidence()).min();
         let link = signs.map(|signs| signs.link_confidence()).or(by_rule).unwrap_or_default();
         let own = if is_sure && child.action != Action::Update { Confidence::Likely } else { Confidence::Possible };

@@ -3,7 +3,8 @@
 use foldhash::{HashMap, HashSet};
 
 use crate::catalog::entries::Provider;
-use crate::catalog::template::{ENTRY_SEPARATOR, MAX_COMBINATIONS, Selector};
+use crate::catalog::template::{ENTRY_SEPARATOR, Selector};
+use crate::limit::combinations;
 use crate::value::{Texts, Value};
 
 /// For each key field, the values that an entry or a child has in it.
@@ -55,9 +56,14 @@ pub fn used(fields: &Fields) -> Vec<bool> {
     fields.iter().map(|values| !values.is_empty()).collect()
 }
 
+/// Whether [`tuples`] leaves some out.
+pub fn is_too_wide(fields: &Fields) -> bool {
+    !combinations(fields.iter().map(|values| values.len().max(1))).1
+}
+
 pub fn tuples(fields: &Fields, used: &[bool]) -> Vec<Tuple> {
     let chosen = fields.iter().zip(used).filter(|(_, used)| **used).map(|(values, _)| values);
-    let most = MAX_COMBINATIONS.max(4 * fields.iter().map(Vec::len).max().unwrap_or(0));
+    let (most, _) = combinations(chosen.clone().map(Vec::len));
     let start = if used.contains(&true) { vec![Tuple::new()] } else { Vec::new() };
     chosen.fold(start, |starts, values| {
         starts

@@ -5,9 +5,9 @@ use std::rc::Rc;
 use foldhash::{HashMap, HashSet};
 
 use super::Context;
+use super::pointer::Writes;
 use crate::plan::Id;
 use crate::value::Texts;
-use crate::version::Range;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Side {
@@ -15,14 +15,17 @@ pub(super) enum Side {
     After,
 }
 
+/// The first instance of a block that has a value, by its key or by none.
+pub(super) type Givers = HashMap<(String, String), Id>;
+
 /// The `usize` in a key is where a part of a rule lies in memory.
 #[derive(Default)]
 pub(super) struct Memo {
-    pub versions: HashMap<(usize, String), (Range, bool)>,
     /// The conditions that ask only about the parent.
     pub conditions: HashMap<(usize, Id), bool>,
     pub pointed_at: HashMap<(Id, usize), HashSet<String>>,
-    pub known_change: HashMap<Id, bool>,
+    pub writes: HashMap<Id, Writes>,
+    pub givers: HashMap<(usize, String), Givers>,
     texts: HashMap<(Id, Side, Vec<String>), Rc<[String]>>,
     differences: HashMap<(Id, String), bool>,
 }

@@ -10,10 +10,12 @@ mod inline;
 mod memo;
 mod mirror;
 mod pointer;
+pub mod shift;
 mod strip;
 pub mod unjudged;
 pub mod unowned;
 mod walk;
+mod what_if;
 
 use std::cell::RefCell;
 
@@ -21,7 +23,9 @@ use foldhash::HashSet;
 
 use crate::catalog::rule::{Event, Rule};
 use crate::catalog::{Catalog, Confidence, Kind};
+use crate::crowd::FEW;
 use crate::graph::{Graph, Reach, Types};
+use crate::limit::{Budget, Limit};
 use crate::plan::{Action, Estate, Id};
 use memo::Memo;
 use walk::Walk;
@@ -35,6 +39,8 @@ pub enum Remark {
     UpdateMayBeSkipped,
     /// The child's planned update does not write it anew.
     UpdateCannotRestore,
+    /// The child's planned update writes it anew, but nothing makes that wait for the parent.
+    UpdateMayRunFirst,
     /// The child is pointed elsewhere, but only after the delete has taken it along.
     MovedTooLate,
     /// The holder lets go, but only after the delete.
@@ -65,6 +71,8 @@ pub struct Harm {
     /// For a strip, the path in the holder that loses the child's entry.
     pub argument: Vec<String>,
     pub remarks: Vec<Remark>,
+    /// The plan alone does not do this harm.
+    pub is_supposed: bool,
 }
 
 impl Harm {
@@ -79,6 +87,7 @@ pub struct Context<'c, 'a> {
     pub types: &'c Types,
     pub graph: &'c Graph,
     memo: RefCell<Memo>,
+    budget: Budget,
 }
 
 #[derive(Default)]
@@ -89,13 +98,31 @@ pub struct Outcome {
     /// The what-ifs and what would be replaced along with them.
     pub supposed: HashSet<Id>,
     pub unowned: Vec<unowned::Unowned>,
-    /// Assumptions under which an update was found harmless.
+    /// How many of the plan's own harms a what-if would end.
+    pub spared: usize,
+    /// Assumptions under which a change was found harmless.
     pub assumptions: Vec<(Id, String)>,
 }
 
 impl<'c, 'a> Context<'c, 'a> {
     pub fn new(estate: &'c Estate<'a>, catalog: &'c Catalog, types: &'c Types, graph: &'c Graph) -> Self {
-        Self { estate, catalog, types, graph, memo: RefCell::default() }
+        Self {
+            estate,
+            catalog,
+            types,
+            graph,
+            memo: RefCell::default(),
+            budget: Budget::for_comparisons(estate.resources.len()),
+        }
+    }
+
+    /// Whether there is time to compare this resource with so many things. If not, the verdict says so.
+    fn may_compare(&self, things: usize, id: Id) -> bool {
+        let may = things <= FEW || self.budget.spend(things);
+        if !may {
+            self.estate.cut(Limit::Comparisons, id);
+        }
+        may
     }
 
     pub fn rule_of(&self, harm: &Harm) -> Option<&'c Rule> {
@@ -114,11 +141,20 @@ impl<'c, 'a> Context<'c, 'a> {
         let mut walk = Walk::new(self);
         ids.iter().for_each(|&id| walk.announce(id));
         walk.add_followers();
-        walk.finish().0
+        walk.finish().harms
     }
 
     /// Everything that the plan harms, if the `asked` resources were replaced as well.
     pub fn assess(&self, asked: &[Id]) -> Outcome {
+        let mut outcome = self.assess_together(asked);
+        if !outcome.supposed.is_empty() {
+            what_if::set_apart(&mut outcome, self.assess_together(&[]).harms);
+        }
+        outcome.harms.sort_by_key(|harm| (harm.parent, harm.kind, harm.child));
+        outcome
+    }
+
+    fn assess_together(&self, asked: &[Id]) -> Outcome {
         let resources = &self.estate.resources;
         let mut outcome = Outcome::default();
         let mut walk = Walk::new(self);
@@ -140,8 +176,8 @@ impl<'c, 'a> Context<'c, 'a> {
         }
         outcome.doomed = walk.doomed();
         outcome.supposed = outcome.doomed.iter().copied().filter(|&id| !resources[id].action.deletes()).collect();
-        outcome.harms.extend(walk.finish().0);
-        outcome.harms.sort_by_key(|harm| (harm.parent, harm.kind, harm.child));
+        outcome.harms.extend(walk.finish().harms);
+        outcome.assumptions.extend(self.delete_assumptions(&outcome));
         outcome
     }
 }

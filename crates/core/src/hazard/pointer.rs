@@ -4,10 +4,21 @@ use super::decide::Decision;
 use super::memo::Side;
 use super::{Context, Remark};
 use crate::catalog::Effect;
+use crate::catalog::rule::Event;
 use crate::catalog::template::{Selector, Template};
 use crate::graph::Edge;
+use crate::graph::naming::ends_in;
 use crate::plan::{Action, Id};
 use crate::value::Texts;
+
+/// Whether an update gives the provider a reason to write the object.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Writes {
+    No,
+    /// Only through values that are not known yet.
+    Perhaps,
+    Yes,
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Pointer {
@@ -67,6 +78,18 @@ impl Context<'_, '_> {
             held.extend(templates.iter().flat_map(|template| template.fill(parent.object())));
         }
         held.extend(edge.link.inferred.iter().filter_map(|inferred| parent.object().get(&inferred.identity).scalar()));
+        let is_written_alike = |(_, templates): (&Selector, &[Template])| {
+            let is_same = |template: &Template| {
+                let old = template.fill(&parent.before);
+                !old.is_empty() && old == template.fill(parent.after())
+            };
+            templates.iter().any(is_same)
+        };
+        let mut entries =
+            decision.rule.into_iter().flat_map(|rule| self.catalog.rules[rule].naming_entries()).peekable();
+        if parent.action.replaces() && entries.peek().is_some() && entries.all(is_written_alike) {
+            return true;
+        }
         let stays = |name: &str| {
             parent.after().get(name) == parent.before.get(name)
                 && (parent.action.deletes() || self.is_configured(edge.parent, name))
@@ -97,7 +120,7 @@ impl Context<'_, '_> {
 
     pub(super) fn is_configured(&self, id: Id, attribute: &str) -> bool {
         let resource = &self.estate.resources[id];
-        self.estate.config_of(resource).sets(resource, &[attribute.to_owned()]) == Some(true)
+        self.estate.configures(resource, &[attribute.to_owned()])
     }
 
     /// Terraform deletes the old parent before it updates the child, and a patch finds nothing left to move.
@@ -129,7 +152,14 @@ impl Context<'_, '_> {
     }
 
     /// The decision with its remarks if the child suffers from it; `None` if its own update saves it.
-    pub(super) fn suffers(&self, edge: Edge, mut decision: Decision, pointer: Pointer) -> Option<Decision> {
+    pub(super) fn suffers(
+        &self,
+        edge: Edge,
+        mut decision: Decision,
+        event: Event,
+        pointer: Pointer,
+        parent_returns: bool,
+    ) -> Option<Decision> {
         let child = &self.estate.resources[edge.child];
         let is_user = decision.rule.is_none() && decision.effect != Effect::Deletes;
         if pointer != Pointer::Kept && self.is_deleted_before_it_moves(edge, &decision) {
@@ -144,14 +174,35 @@ impl Context<'_, '_> {
         if child.action != Action::Update && pointer == Pointer::Kept {
             return child.action.keeps_object().then_some(decision);
         }
-        let has_known_change =
-            *self.memo.borrow_mut().known_change.entry(edge.child).or_insert_with(|| child.has_known_change());
-        let rewrites = decision.rule.is_some_and(|rule| self.catalog.rules[rule].rewrites);
-        match (has_known_change, rewrites) {
-            (true, true) => return None,
-            (false, _) if rewrites || pointer == Pointer::Unknown => decision.doubt(Remark::UpdateMayBeSkipped),
+        let writes = *self.memo.borrow_mut().writes.entry(edge.child).or_insert_with(|| self.writes(edge.child));
+        let parent = &self.estate.resources[edge.parent];
+        // A parent that is only updated keeps its identity.
+        let is_stripped = event != Event::Delete;
+        let can_restore = decision.rule.is_some_and(|rule| self.catalog.rules[rule].rewrites)
+            && parent_returns
+            && (is_stripped || self.identity_returns(edge, &decision));
+        match writes {
+            Writes::Yes if can_restore && self.estate.refers_to(child, parent) => return None,
+            Writes::Yes if can_restore => decision.doubt(Remark::UpdateMayRunFirst),
+            Writes::Perhaps if can_restore || pointer == Pointer::Unknown => decision.doubt(Remark::UpdateMayBeSkipped),
             _ => decision.remarks.push(Remark::UpdateCannotRestore),
         }
         Some(decision)
+    }
+
+    /// Providers set tags through a call of their own, and send nothing for their own settings.
+    fn writes(&self, id: Id) -> Writes {
+        let (resource, words) = (&self.estate.resources[id], &self.catalog.inference);
+        let writes = |name: &str| {
+            let is_among = |list: &[String]| list.iter().any(|known| known == name);
+            let is_tags = is_among(&words.tags) && !ends_in(&resource.type_name, name);
+            match () {
+                () if is_tags || is_among(&words.local_settings) || is_among(&words.force_flags) => Writes::No,
+                () if resource.unknown.get(name).marks_any() => Writes::Perhaps,
+                () if resource.before.get(name).is_empty() && resource.after().get(name).is_empty() => Writes::No,
+                () => Writes::Yes,
+            }
+        };
+        resource.changed_attributes().into_iter().map(writes).max().unwrap_or(Writes::No)
     }
 }

@@ -13,6 +13,7 @@ use crate::catalog::rule::{Event, Inline};
 use crate::catalog::template::{ENTRY_SEPARATOR, Path, Selector};
 use crate::catalog::{Confidence, Effect, Kind};
 use crate::graph::Edge;
+use crate::limit::Limit;
 use crate::plan::{Id, Resource};
 use crate::value::Value;
 
@@ -76,6 +77,7 @@ impl<'c, 'a> Context<'c, 'a> {
                         rule,
                         argument,
                         remarks,
+                        is_supposed: false,
                     });
                 }
                 Some((decision, argument)) => walk.strip(edge, event, decision, argument),
@@ -115,11 +117,20 @@ impl<'c, 'a> Context<'c, 'a> {
             Inline::Keyed(fields) => {
                 let provider = self.catalog.provider_of(&parent.type_name);
                 let selectors = parent_selectors(fields);
-                let side = |object| Entries::new(object, &selectors, provider);
+                let side = |object| {
+                    let entries = Entries::new(object, &selectors, provider);
+                    if entries.all.iter().any(inline::is_too_wide) {
+                        self.estate.cut(Limit::Combinations, edge.parent);
+                    }
+                    entries
+                };
                 let (before, after) =
                     ledger.sides.entry(decision.rule?).or_insert_with(|| (side(&parent.before), side(parent.after())));
                 let own: Fields =
                     fields.iter().map(|(_, selector)| inline::field(&child.before, selector, 0, provider)).collect();
+                if inline::is_too_wide(&own) {
+                    self.estate.cut(Limit::Combinations, edge.child);
+                }
                 let used = inline::used(&own);
                 let mut lost = inline::tuples(&own, &used);
                 lost.retain(|tuple| (event == Event::Create || before.hold(&used, tuple)) && !after.hold(&used, tuple));

@@ -1,5 +1,6 @@
 //! Dependants of a replaced or deleted resource that neither a rule nor inference can speak for.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::{HashMap, HashSet};
@@ -8,11 +9,10 @@ use super::{Context, Outcome};
 use crate::catalog::rule::{Event, Rule};
 use crate::catalog::template;
 use crate::catalog::{Confidence, Effect};
+use crate::crowd::{Answers, Crowd, FEW};
+use crate::limit::{Budget, Limit};
 use crate::plan::trace::Target;
-use crate::plan::{Action, Id, Resource, Workspace};
-
-/// Bounds the work where many instances of one block share a value.
-const MAX_TWINS: usize = 4;
+use crate::plan::{Action, Id, Resource, Workspace, address};
 
 #[derive(Debug, Default)]
 pub struct Unjudged {
@@ -23,16 +23,22 @@ pub struct Unjudged {
 }
 
 /// The doomed instances of one block.
-#[derive(Default)]
 struct Block<'r> {
-    by_identity: HashMap<&'r str, Vec<Id>>,
-    by_module: HashMap<&'r str, Vec<Id>>,
-    first: Vec<Id>,
+    all: Vec<Id>,
+    /// Narrowed by the facts below.
+    crowd: RefCell<Crowd<Fact>>,
+    identities: HashSet<&'r str>,
 }
 
-fn push_twin(twins: &mut Vec<Id>, id: Id) {
-    twins.extend((twins.len() < MAX_TWINS && !twins.contains(&id)).then_some(id));
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Fact {
+    /// The module instance, so many calls deep.
+    Module(usize),
+    Identity,
+    Key,
 }
+
+type Blocks<'r> = HashMap<usize, HashMap<String, Block<'r>>>;
 
 impl<'c> Context<'c, '_> {
     pub fn unjudged(&self, outcome: &Outcome) -> BTreeMap<Id, Unjudged> {
@@ -55,6 +61,7 @@ impl<'c> Context<'c, '_> {
         };
         let derives_providers: Vec<bool> = self.estate.workspaces.iter().map(is_derived).collect();
         let mut hosts_by_provider = HashMap::default();
+        let budget = Budget::for_links(self.estate.resources.len());
         let mut known_pairs = HashMap::default();
         for (child, resource) in self.estate.resources.iter().enumerate() {
             if !resource.managed || !resource.exists() || !resource.action.keeps_object() || decided.contains(&child) {
@@ -63,52 +70,100 @@ impl<'c> Context<'c, '_> {
             let depended: Vec<&Block> = self.depended_blocks(resource, &blocks);
             // A block's instances are of one type, and reading the child's values costs more than asking the rules.
             let is_open = |block: &&&Block| {
-                block.first.first().is_some_and(|&parent| {
+                block.all.first().is_some_and(|&parent| {
                     let pair = (self.types.id_of(parent), self.types.id_of(child));
                     !*known_pairs.entry(pair).or_insert_with(|| self.is_harmless(parent, child))
                 })
             };
-            for parent in depended.iter().filter(is_open).flat_map(|block| self.held_in(block, child)) {
+            for parent in depended.iter().filter(is_open).flat_map(|block| self.held_in(block, child, &budget)) {
                 if !self.is_linked_by_rule(parent, child) {
                     all.entry(parent).or_default().dependants.insert(child);
                 }
             }
-            let configured_from: &[Id] = if derives_providers[resource.workspace] {
+            let configured_from: &[(&Block, String)] = if derives_providers[resource.workspace] {
                 let provider = (resource.workspace, self.estate.config_of(resource).provider_key(resource));
                 hosts_by_provider.entry(provider).or_insert_with(|| self.provider_sources(resource, &blocks))
             } else {
                 &[]
             };
-            let waited_for = depended.iter().flat_map(|block| &block.first).filter(|&&host| self.can_host(host, child));
-            let configured_from =
-                configured_from.iter().filter(|&&host| self.can_host(host, child) || !self.is_harmless_parent(host));
-            for &host in configured_from.chain(waited_for) {
-                all.entry(host).or_default().guests.insert(child);
+            let can_host = |block: &Block| self.can_host(block.all[0], child);
+            let waited_for = depended.iter().filter(|block| can_host(block)).map(|block| (*block, ""));
+            let configured_from = (configured_from.iter().map(|(block, key)| (*block, key.as_str())))
+                .filter(|(block, _)| can_host(block) || !self.is_harmless_parent(block.all[0]));
+            for (block, key) in configured_from.chain(waited_for) {
+                let hosts = match key {
+                    "" => self.instances_for(block, child, None, &budget),
+                    _ => self.instances_at(block, key),
+                };
+                hosts.into_iter().for_each(|host| _ = all.entry(host).or_default().guests.insert(child));
             }
         }
         all
     }
 
-    fn doomed_blocks(&self, outcome: &Outcome) -> HashMap<usize, HashMap<String, Block<'c>>> {
-        let mut blocks = HashMap::<usize, HashMap<String, Block>>::default();
+    fn doomed_blocks(&self, outcome: &Outcome) -> Blocks<'c> {
+        let mut instances = HashMap::<(usize, String), Vec<Id>>::default();
         for &id in outcome.doomed.iter().filter(|&&id| self.estate.resources[id].deposed.is_none()) {
             let resource = &self.estate.resources[id];
-            let block = blocks.entry(resource.workspace).or_default().entry(resource.block()).or_default();
-            push_twin(&mut block.first, id);
-            push_twin(block.by_module.entry(resource.module()).or_default(), id);
-            self.catalog
-                .inference
-                .each_identity(resource, |_, text| push_twin(block.by_identity.entry(text).or_default(), id));
+            instances.entry((resource.workspace, resource.block())).or_default().push(id);
+        }
+        let mut blocks = Blocks::default();
+        for ((workspace, name), all) in instances {
+            let mut identities = HashSet::default();
+            for &id in &all {
+                self.catalog.inference.each_identity(&self.estate.resources[id], |_, text| _ = identities.insert(text));
+            }
+            let block = Block { crowd: RefCell::new(Crowd::new(all.clone())), all, identities };
+            blocks.entry(workspace).or_default().insert(name, block);
         }
         blocks
     }
 
+    fn answers(&self, fact: &Fact, id: Id) -> Answers {
+        let (resource, mut answers) = (&self.estate.resources[id], Answers::new());
+        match fact {
+            Fact::Module(depth) => answers.extend(address::outer_module(resource.module(), *depth).map(str::to_owned)),
+            Fact::Identity => self.catalog.inference.each_identity(resource, |_, text| answers.push(text.to_owned())),
+            Fact::Key => answers.push(resource.key().to_owned()),
+        }
+        answers.sort_unstable();
+        answers.dedup();
+        answers
+    }
+
+    fn instances_at(&self, block: &Block, key: &str) -> Vec<Id> {
+        let mut crowd = block.crowd.borrow_mut();
+        let everyone = crowd.everyone();
+        let chosen = crowd.saying(&everyone, &Fact::Key, &[key.to_owned()], |id| self.answers(&Fact::Key, id));
+        crowd.groups(&chosen).flat_map(|(_, members)| members).copied().collect()
+    }
+
+    /// The instances that the child can depend on, of those with this identity.
+    fn instances_for(&self, block: &Block, child: Id, identity: Option<&str>, budget: &Budget) -> Vec<Id> {
+        let (resource, sample) = (&self.estate.resources[child], &self.estate.resources[block.all[0]]);
+        let mut crowd = block.crowd.borrow_mut();
+        let mut chosen = crowd.everyone();
+        // One instance of a module cannot refer to another.
+        let calls = address::calls(resource.module()).zip(address::calls(sample.module()));
+        let shared = Fact::Module(calls.take_while(|(a, b)| a.name == b.name).count());
+        let facts =
+            [(shared.clone(), self.answers(&shared, child).pop()), (Fact::Identity, identity.map(str::to_owned))];
+        for (fact, wanted) in facts.into_iter().filter_map(|(fact, wanted)| Some((fact, wanted?))) {
+            chosen = crowd.saying(&chosen, &fact, &[wanted], |id| self.answers(&fact, id));
+        }
+        let same_key =
+            crowd.saying(&chosen, &Fact::Key, &[resource.key().to_owned()], |id| self.answers(&Fact::Key, id));
+        let chosen = if crowd.count(&same_key) > 0 && !resource.key().is_empty() { same_key } else { chosen };
+        let mut most = crowd.count(&chosen);
+        if !budget.spend(most.saturating_sub(FEW)) {
+            self.estate.cut(Limit::Comparisons, child);
+            most = FEW;
+        }
+        crowd.groups(&chosen).flat_map(|(_, members)| members).copied().take(most).collect()
+    }
+
     /// The doomed blocks that the state lists for the resource. A plan without a state has only references.
-    fn depended_blocks<'b>(
-        &self,
-        resource: &Resource,
-        blocks: &'b HashMap<usize, HashMap<String, Block<'c>>>,
-    ) -> Vec<&'b Block<'c>> {
+    fn depended_blocks<'b>(&self, resource: &Resource, blocks: &'b Blocks<'c>) -> Vec<&'b Block<'c>> {
         let Some(blocks) = blocks.get(&resource.workspace) else { return Vec::new() };
         if !resource.depends_on.is_null() {
             return resource.depends_on.items().iter().filter_map(|name| blocks.get(name.as_str()?)).collect();
@@ -117,7 +172,7 @@ impl<'c> Context<'c, '_> {
     }
 
     /// The block's instances that the resource names in an attribute that refers to them.
-    fn held_in(&self, block: &Block, child: Id) -> Vec<Id> {
+    fn held_in(&self, block: &Block, child: Id, budget: &Budget) -> Vec<Id> {
         let resource = &self.estate.resources[child];
         let mut held = Vec::new();
         // A name that is only reused for the resource's own binds it to nothing.
@@ -131,27 +186,28 @@ impl<'c> Context<'c, '_> {
             let mut named = Vec::new();
             value.strings(&mut |text| {
                 let parts = std::iter::once(text).chain(text.split('"')).chain(template::words(text));
-                named.extend(parts.filter_map(|part| block.by_identity.get(part)).flatten());
+                named.extend(parts.filter(|part| block.identities.contains(part)));
             });
             named.sort_unstable();
             named.dedup();
-            held.extend(named.into_iter().filter(|&parent| self.stays_bound(child, name, parent, block)));
+            let parents =
+                named.into_iter().flat_map(|identity| self.instances_for(block, child, Some(identity), budget));
+            held.extend(parents.filter(|&parent| self.stays_bound(child, name, parent)));
         }
         held
     }
 
     /// Whether the attribute really comes from the parent, and the plan does not move it in good time.
-    fn stays_bound(&self, child: Id, attribute: &str, parent: Id, block: &Block) -> bool {
+    fn stays_bound(&self, child: Id, attribute: &str, parent: Id) -> bool {
         let (held, resource) = (&self.estate.resources[parent], &self.estate.resources[child]);
         let path = [attribute.to_owned()];
         if self.attribute_changes(child, attribute) {
             return held.action != Action::ReplaceCreateFirst;
         }
         let trace = self.estate.trace(resource, &path);
-        let is_other_twin = resource.module() != held.module() && block.by_module.contains_key(resource.module());
         let is_visible =
             self.estate.config_of(resource).sets(resource, &path).is_some() && held.action != Action::Delete;
-        !is_other_twin && (!is_visible || trace.dead_end || trace.to(&held.block()).next().is_some())
+        !is_visible || trace.dead_end || trace.to(&held.block()).next().is_some()
     }
 
     fn is_linked_by_rule(&self, parent: Id, child: Id) -> bool {
@@ -185,8 +241,9 @@ impl<'c> Context<'c, '_> {
             .any(|types| types.matches(&self.types.of(guest).names))
     }
 
-    /// The doomed resources that the resource's provider is configured from, also through a data source.
-    fn provider_sources(&self, resource: &Resource, blocks: &HashMap<usize, HashMap<String, Block>>) -> Vec<Id> {
+    /// The doomed blocks that the resource's provider is configured from, also through a data source. Each comes with
+    /// the instance key, where that is written.
+    fn provider_sources<'b>(&self, resource: &Resource, blocks: &'b Blocks<'c>) -> Vec<(&'b Block<'c>, String)> {
         let Some(blocks) = blocks.get(&resource.workspace) else { return Vec::new() };
         let workspace = self.estate.workspace_of(resource);
         let trace = workspace.config.trace_provider(workspace.config.provider(resource));
@@ -203,10 +260,8 @@ impl<'c> Context<'c, '_> {
                 .find(|data| data.block() == target.block);
             targets.extend(source.into_iter().flat_map(|data| self.estate.trace(data, &[]).targets.clone()));
         }
-        let is_meant = |target: &Target, id: Id| target.key.is_empty() || target.key == self.estate.resources[id].key();
-        let named = targets.iter().filter_map(|target| Some((target, blocks.get(&target.block)?)));
-        let mut sources: Vec<Id> =
-            named.flat_map(|(target, block)| block.first.iter().copied().filter(|&id| is_meant(target, id))).collect();
+        let mut sources: Vec<_> =
+            targets.into_iter().filter_map(|target| Some((blocks.get(&target.block)?, target.key))).collect();
         if trace.dead_end {
             // Behind a local, any doomed host of this provider's types may be the one.
             let guest = [resource.type_name.to_string()];
@@ -215,11 +270,10 @@ impl<'c> Context<'c, '_> {
                     .facts(*id, self.catalog)
                     .any(|facts| facts.hosts.as_ref().is_some_and(|types| types.matches(&guest)))
             };
-            sources.extend(blocks.values().flat_map(|block| &block.first).copied().filter(hosts));
+            sources.extend(blocks.values().filter(|block| hosts(&block.all[0])).map(|block| (block, String::new())));
         }
-        sources.sort_unstable();
-        sources.dedup();
-        sources.truncate(MAX_TWINS * MAX_TWINS);
+        sources.sort_unstable_by(|a, b| (a.0.all[0], &a.1).cmp(&(b.0.all[0], &b.1)));
+        sources.dedup_by(|a, b| (a.0.all[0], &a.1) == (b.0.all[0], &b.1));
         sources
     }
 }

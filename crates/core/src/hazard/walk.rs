@@ -26,6 +26,8 @@ struct Fallen {
     confidence: Confidence,
     depth: usize,
     is_deleted: bool,
+    /// Its own update leaves it in place.
+    is_restored: bool,
 }
 
 /// A way in which a child may fall. Of several, the surest and nearest takes the blame.
@@ -74,8 +76,17 @@ impl Cascade {
             rule,
             argument: Vec::new(),
             remarks,
+            is_supposed: false,
         }
     }
+}
+
+pub struct Walked {
+    pub harms: Vec<Harm>,
+    /// How many resources it took to find them.
+    pub work: usize,
+    /// There was more beneath the depth that it kept to.
+    pub is_cut: bool,
 }
 
 pub struct Walk<'w, 'c, 'a> {
@@ -103,6 +114,7 @@ impl<'w, 'c, 'a> Walk<'w, 'c, 'a> {
             confidence: Confidence::Certain,
             depth: 0,
             is_deleted: true,
+            is_restored: false,
         };
         self.doomed.insert(root, fallen);
     }
@@ -153,14 +165,16 @@ impl<'w, 'c, 'a> Walk<'w, 'c, 'a> {
         }
     }
 
-    /// The harms, and how many resources it took to find them.
-    pub fn finish(self) -> (Vec<Harm>, usize) {
+    pub fn finish(self) -> Walked {
         // Losses come first, since a holder that a cascade removes does not block.
         let mut cascade = self.cascade(&HashSet::default());
         let blocks = self.blocks(&cascade);
         let stops_delete = |block: &&Harm| block.event == Event::Delete && block.is_claim() && block.rule.is_some();
         let refused: HashSet<Id> = blocks.iter().filter(stops_delete).map(|block| block.parent).collect();
         let work = cascade.offers.len();
+        let is_cut = cascade.fallen.iter().any(|(&id, fallen)| {
+            fallen.depth >= self.max_depth && fallen.is_deleted && self.survivors(id).next().is_some()
+        });
         if !refused.is_empty() {
             cascade = self.cascade(&refused);
         }
@@ -169,7 +183,7 @@ impl<'w, 'c, 'a> Walk<'w, 'c, 'a> {
         harms.retain(|harm| !blocking.contains(&(harm.parent, harm.child)));
         harms.extend(blocks);
         settle_guesses(&mut harms);
-        (harms, work)
+        Walked { harms, work, is_cut }
     }
 
     fn cascade(&self, refused: &HashSet<Id>) -> Cascade {
@@ -187,9 +201,10 @@ impl<'w, 'c, 'a> Walk<'w, 'c, 'a> {
                 confidence: Confidence::Certain,
                 depth: 0,
                 is_deleted: false,
+                is_restored: true,
             };
-            let offer = self.offer(*edge, above, decision.clone());
-            cascade.offer(Offer { event: *event, argument: argument.clone(), ..offer });
+            let offer = self.offer(*edge, *event, above, decision.clone());
+            cascade.offer(Offer { argument: argument.clone(), ..offer });
         }
         while let Some(Reverse((.., number))) = cascade.queue.pop() {
             let offer = &mut cascade.offers[number];
@@ -217,12 +232,12 @@ impl<'w, 'c, 'a> Walk<'w, 'c, 'a> {
             if let Some(decision) =
                 decision.filter(|decision| matches!(decision.effect, Effect::Deletes | Effect::Detaches))
             {
-                cascade.offer(self.offer(edge, above, decision));
+                cascade.offer(self.offer(edge, Event::Delete, above, decision));
             }
         }
     }
 
-    fn offer(&self, edge: Edge, above: Fallen, mut decision: Decision) -> Offer {
+    fn offer(&self, edge: Edge, event: Event, above: Fallen, mut decision: Decision) -> Offer {
         let mut pointer = self.context.pointer(edge, &decision);
         if self.is_supposed(edge.parent) {
             match self.context.follows(edge, &decision) {
@@ -233,12 +248,22 @@ impl<'w, 'c, 'a> Walk<'w, 'c, 'a> {
         }
         let is_deleted = decision.effect == Effect::Deletes;
         let unharmed = decision.confidence;
-        let harm = self.context.suffers(edge, decision, pointer);
+        // A parent that is only swept along is not there for the child's update, unless its own brings it back.
+        let parent = &self.context.estate.resources[edge.parent];
+        let parent_returns = parent.action.replaces() || self.is_supposed(edge.parent) || above.is_restored;
+        let harm = self.context.suffers(edge, decision, event, pointer, parent_returns);
         let confidence = above.confidence.max(harm.as_ref().map_or(unharmed, |decision| decision.confidence));
         // A child that is pointed elsewhere takes what lies in it along.
         let is_deleted = is_deleted && (harm.is_some() || pointer == Pointer::Kept);
-        let fallen = Fallen { holder: Some(edge.parent), confidence, depth: above.depth + 1, is_deleted, ..above };
-        Offer { child: edge.child, fallen, event: Event::Delete, argument: Vec::new(), harm }
+        let fallen = Fallen {
+            holder: Some(edge.parent),
+            confidence,
+            depth: above.depth + 1,
+            is_deleted,
+            is_restored: harm.is_none(),
+            ..above
+        };
+        Offer { child: edge.child, fallen, event, argument: Vec::new(), harm }
     }
 
     fn blocks(&self, cascade: &Cascade) -> Vec<Harm> {
@@ -272,7 +297,9 @@ impl<'w, 'c, 'a> Walk<'w, 'c, 'a> {
                 .filter(|decision| comes_back && blocks(decision))
                 .map(|decision| (Event::Replace, decision));
         };
+        let creates_first = self.is_supposed(edge.parent) && context.estate.resources[edge.parent].creates_first;
         match (context.pointer(edge, &decision), action) {
+            _ if creates_first && context.follows(edge, &decision) == Follows::Yes => return None,
             (Pointer::Kept, _) => {}
             (_, Action::ReplaceCreateFirst) => return None,
             (Pointer::Unknown, Action::Replace) => decision.remarks.push(Remark::ReleasedTooLate),

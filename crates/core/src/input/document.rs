@@ -44,8 +44,11 @@ pub struct Outline<'a> {
 }
 
 impl<'a> Outline<'a> {
-    /// No document has more keys. Beyond them, and in a list, only members that `may_wrap` are kept.
+    /// No document has more keys. Beyond them, only those that are read and members that `may_wrap` are kept.
     const MAX_KEYS: usize = 64;
+    const READ_KEYS: &'static str = "action_invocations complete configuration deferred_action_invocations \
+        deferred_changes errored findings format_version lineage output_changes outputs planned_values prior_state \
+        resource_changes resource_drift resources serial terraform_version values variables";
 
     pub fn read<S: Sections<'a>>(file: &'a str, start: usize, may_wrap: fn(&str) -> bool) -> Read<(Self, S)> {
         let mut json = Cursor::new(file, start);
@@ -63,7 +66,10 @@ impl<'a> Outline<'a> {
             json.object(|json, key| {
                 let (wrong_at, text) = json.spanned(|json| json.attempt(|json| sections.read(&key, json)))?;
                 misshapen = misshapen.or(wrong_at);
-                if members.len() < Self::MAX_KEYS || key == "resource_changes" || may_wrap(text) {
+                if members.len() < Self::MAX_KEYS
+                    || Self::READ_KEYS.split(' ').any(|read| read == key)
+                    || may_wrap(text)
+                {
                     members.push(Member { key, text, start: json.offset() - text.len() });
                 }
                 Ok(())

@@ -1,15 +1,18 @@
 //! The exact provider versions in a `.terraform.lock.hcl`, which Terraform writes one item to a line.
 
+use crate::version::Range;
+
 pub const FILE_NAME: &str = ".terraform.lock.hcl";
 
-#[derive(Debug, Default, Clone)]
+#[derive(Debug)]
 pub struct Lock {
+    pub file: String,
     /// Each provider's short name and version.
-    versions: Vec<(String, String)>,
+    pub versions: Vec<(String, Range)>,
 }
 
 impl Lock {
-    pub fn parse(text: &str) -> Self {
+    pub fn parse(file: &str, text: &str) -> Self {
         let mut versions = Vec::new();
         let mut provider = None;
         for line in text.lines() {
@@ -17,15 +20,15 @@ impl Lock {
             match (parts.next().map(|start| start.trim_matches([' ', '\t', '='])), parts.next()) {
                 (Some("provider"), Some(source)) => provider = source.rsplit('/').next(),
                 (Some("version"), Some(version)) => {
-                    versions.extend(provider.take().map(|p| (p.to_owned(), version.to_owned())))
+                    versions.extend(provider.take().map(str::to_owned).zip(Range::parse(version)));
                 }
                 _ => {}
             }
         }
-        Self { versions }
+        Self { file: file.to_owned(), versions }
     }
 
-    pub fn version(&self, provider: &str) -> Option<&str> {
-        self.versions.iter().find(|(name, _)| name == provider).map(|(_, version)| version.as_str())
+    pub fn version(&self, provider: &str) -> Option<Range> {
+        self.versions.iter().find(|(name, _)| name == provider).map(|(_, version)| *version)
     }
 }

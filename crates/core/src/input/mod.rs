@@ -26,11 +26,32 @@ pub enum Origin {
     Rules,
 }
 
+/// What a file's name says that it is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// Or a state, or a stored report.
+    Plan,
+    Rules,
+    Lock,
+}
+
+impl Role {
+    pub fn of(name: &str) -> Self {
+        match () {
+            () if name.ends_with(".toml") => Role::Rules,
+            () if name.ends_with(".lock.hcl") => Role::Lock,
+            () => Role::Plan,
+        }
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct File {
     pub name: String,
     pub text: String,
     pub origin: Origin,
+    /// Files that were chosen together have the same number.
+    pub batch: usize,
 }
 
 impl File {
@@ -40,6 +61,11 @@ impl File {
 
     pub fn folder(&self) -> &str {
         folder_of(&self.name)
+    }
+
+    /// The same for files that lie side by side.
+    pub fn place(&self) -> (usize, &str) {
+        (self.batch, self.folder())
     }
 
     /// Whether a failure to read it is worth an error rather than a remark.
@@ -80,8 +106,9 @@ pub struct Inputs {
     pub(crate) plans: Vec<File>,
     pub(crate) rules: Vec<File>,
     pub(crate) errors: Vec<InputError>,
-    /// Each with its folder.
-    locks: Vec<(String, Lock)>,
+    pub(crate) locks: Vec<(File, Lock)>,
+    pub(crate) skipped: Vec<String>,
+    batch: usize,
     used: usize,
 }
 
@@ -98,13 +125,14 @@ impl Inputs {
             Err(problem) => return self.refuse(name, problem),
         };
         self.used += text.len();
-        let file = File { name: printable(name).into_owned(), text, origin };
-        if origin == Origin::Rules || name.ends_with(".toml") {
-            self.rules.push(file);
-        } else if name.ends_with(".lock.hcl") {
-            self.locks.push((file.folder().to_owned(), Lock::parse(&file.text)));
-        } else {
-            self.plans.push(file);
+        let file = File { name: printable(name).into_owned(), text, origin, batch: self.batch };
+        match if origin == Origin::Rules { Role::Rules } else { Role::of(name) } {
+            Role::Rules => self.rules.push(file),
+            Role::Lock => {
+                let lock = Lock::parse(&file.name, &file.text);
+                self.locks.push((file, lock));
+            }
+            Role::Plan => self.plans.push(file),
         }
     }
 
@@ -118,9 +146,13 @@ impl Inputs {
         &self.errors
     }
 
-    pub(crate) fn lock_beside(&self, file: &File) -> Option<&Lock> {
-        let beside = self.locks.iter().find(|(folder, _)| folder == file.folder());
-        let only_pair = self.locks.first().filter(|_| self.locks.len() == 1 && self.plans.len() == 1);
-        beside.or(only_pair.filter(|_| file.origin == Origin::Named)).map(|(_, lock)| lock)
+    /// Records something in a folder that the caller left out, with the reason.
+    pub fn skip(&mut self, name: &str, reason: &str) {
+        self.skipped.push(format!("{} {reason}.", printable(name)));
+    }
+
+    /// The files from here on come from another place than those before, even if their names are the same.
+    pub fn start_batch(&mut self) {
+        self.batch += 1;
     }
 }

@@ -40,6 +40,15 @@ pub fn calls(module: &str) -> impl Iterator<Item = Segment<'_>> {
     segments(module).skip(1).step_by(2)
 }
 
+/// The first `depth` calls of a module's address, with their keys. `None` if it has fewer.
+pub fn outer_module(module: &str, depth: usize) -> Option<&str> {
+    let ends = calls(module).scan(0, |end, call| {
+        *end += usize::from(*end > 0) + "module.".len() + call.name.len() + call.key.len();
+        Some(*end)
+    });
+    module.get(..std::iter::once(0).chain(ends).nth(depth)?)
+}
+
 /// Splits a resource's address into its module and the rest.
 pub fn split_module(address: &str) -> (&str, &str) {
     split_at_local(address, local_start(address))
@@ -79,6 +88,8 @@ mod tests {
     fn keys_may_hold_dots_brackets_and_quotes() {
         let address = r#"module.a["x.\"]y\\"].module.b[0].aws_s3_bucket.c["module.d"]"#;
         assert_eq!(split_module(address), (r#"module.a["x.\"]y\\"].module.b[0]"#, r#"aws_s3_bucket.c["module.d"]"#));
+        assert_eq!(outer_module(split_module(address).0, 1), Some(r#"module.a["x.\"]y\\"]"#));
+        assert_eq!(outer_module("module.a.module.b", 2), Some("module.a.module.b"));
         assert_eq!(block(address), "module.a.module.b.aws_s3_bucket.c");
         assert_eq!(split_module("aws_vpc.main"), ("", "aws_vpc.main"));
     }

@@ -3,7 +3,8 @@
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
-use super::{Resource, address};
+use super::provider::short_name;
+use super::{Instance, Resource, address};
 use crate::value::{NULL, Value};
 use crate::version::Range;
 
@@ -38,7 +39,8 @@ impl<'a> Config<'a> {
         let mut admitted = HashMap::<String, Range>::default();
         for (_, block) in section.get("provider_config").entries() {
             let range = block.get("version_constraint").as_str().and_then(Range::parse);
-            if let Some((name, range)) = block.get("name").as_str().zip(range) {
+            let name = block.get("full_name").as_str().map(short_name).or(block.get("name").as_str());
+            if let Some((name, range)) = name.zip(range) {
                 admitted.entry(name.to_owned()).and_modify(|known| *known = known.intersect(range)).or_insert(range);
             }
         }
@@ -87,6 +89,17 @@ impl<'a> Config<'a> {
         (!block.is_null()).then(|| !expressions_at(block.get("expressions"), path).is_empty())
     }
 
+    /// The block or the module call that is repeated.
+    pub fn declaration(&self, instance: Instance) -> &Value<'a> {
+        let module = self.module(address::calls(instance.module).map(|call| call.name));
+        if let Some(call) = instance.block.strip_prefix("module.") {
+            return module.get("module_calls").get(call);
+        }
+        let blocks = module.get("resources").items();
+        let found = blocks.binary_search_by(|block| block.get("address").as_str().cmp(&Some(instance.block)));
+        found.map_or(&NULL, |at| &blocks[at])
+    }
+
     /// The key of the provider block that the resource uses.
     pub fn provider_key<'r>(&'r self, resource: &'r Resource) -> &'r str {
         let key = self.block(resource).get("provider_config_key").as_str().unwrap_or(resource.prefix());
@@ -102,6 +115,24 @@ impl<'a> Config<'a> {
     /// The versions that every constraint on this provider admits.
     pub fn admitted_versions(&self, provider: &str) -> Range {
         self.admitted.get(provider).copied().unwrap_or(Range::ANY)
+    }
+
+    /// Whether another module call has the same code as this module, or as one around it.
+    pub fn shares_code(&self, module: &str) -> bool {
+        fn callers(module: &Value, source: &str) -> usize {
+            let own = |call: &Value| usize::from(code_of(call) == source) + callers(call.get("module"), source);
+            module.get("module_calls").entries().iter().map(|(_, call)| own(call)).sum()
+        }
+        // A relative source starts from its caller's folder, so only its end can be compared.
+        fn code_of<'v>(call: &'v Value) -> &'v str {
+            call.get("source").as_str().unwrap_or_default().trim_end_matches('/').rsplit('/').next().unwrap_or_default()
+        }
+        let mut inside = self.root();
+        address::calls(module).any(|segment| {
+            let call = inside.get("module_calls").get(segment.name);
+            inside = call.get("module");
+            callers(self.root(), code_of(call)) > 1
+        })
     }
 
     /// The outermost call around the resource whose code the user does not own, with its address.

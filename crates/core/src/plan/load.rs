@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::{Estate, Resource, Workspace, read};
+use super::{Estate, Resource, Workspace, locks, read};
 use crate::input::document::{Document, Kind};
 use crate::input::{File, InputError, Inputs, Origin, Problem, search};
 
@@ -31,7 +31,7 @@ pub fn load(inputs: &Inputs) -> Loaded<'_> {
         // What is made of a plan takes about as much as its text.
         grow_memory_once(inputs.plans.iter().map(|file| file.text.len()).sum());
     }
-    let mut loaded = Loaded { errors: inputs.errors.clone(), ..Loaded::default() };
+    let mut loaded = Loaded { errors: inputs.errors.clone(), skipped: inputs.skipped.clone(), ..Loaded::default() };
     let mut all = Vec::new();
     for file in &inputs.plans {
         match read_file(file, &mut all, &mut loaded) {
@@ -40,14 +40,15 @@ pub fn load(inputs: &Inputs) -> Loaded<'_> {
             Err(_) => loaded.skipped.push(format!("{} is not a plan.", file.name)),
         }
     }
-    let planned: HashSet<&str> = all.iter().filter(|(_, w, _)| !w.is_state).map(|(file, ..)| file.folder()).collect();
+    let mut files = Vec::new();
+    let planned: HashSet<_> = all.iter().filter(|(_, w, _)| !w.is_state).map(|(file, ..)| file.place()).collect();
     for (file, mut workspace, mut resources) in all {
-        if workspace.is_state && file.origin == Origin::InFolder && planned.contains(file.folder()) {
+        if workspace.is_state && file.origin == Origin::InFolder && planned.contains(&file.place()) {
             loaded.skipped.push(format!("{} is a state beside a plan, which already holds it.", file.name));
             continue;
         }
         let estate = &mut loaded.estate;
-        workspace.lock = inputs.lock_beside(file);
+        files.push(file);
         for resource in resources.iter_mut().chain(&mut workspace.data_sources) {
             resource.workspace = estate.workspaces.len();
         }
@@ -58,6 +59,7 @@ pub fn load(inputs: &Inputs) -> Loaded<'_> {
         }
         estate.workspaces.push(workspace);
     }
+    loaded.skipped.extend(locks::assign(inputs, &files, &mut loaded.estate.workspaces));
     loaded
 }
 

@@ -4,8 +4,11 @@ mod action;
 pub mod address;
 mod change;
 pub(crate) mod config;
+mod instance;
 mod load;
+mod locks;
 mod naming;
+pub(crate) mod provider;
 mod raw_state;
 mod read;
 mod resource;
@@ -13,16 +16,19 @@ mod state;
 pub(crate) mod trace;
 
 use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use foldhash::HashMap;
 
 pub use action::Action;
+pub(crate) use instance::Instance;
 pub(crate) use load::{Loaded, load};
 pub use resource::Id;
 pub(crate) use resource::Resource;
 
 use crate::input::lock::Lock;
+use crate::limit::Limit;
 use crate::value::Value;
 use config::Config;
 use trace::Trace;
@@ -60,6 +66,9 @@ pub(crate) struct Workspace<'a> {
     pub data_sources: Vec<Resource<'a>>,
     pub drift: Vec<Resource<'a>>,
     pub deferred: Vec<Resource<'a>>,
+    /// The addresses of the actions that it invokes.
+    pub invoked: Vec<String>,
+    pub changed_outputs: usize,
 }
 
 /// By the path into a block.
@@ -74,6 +83,9 @@ pub(crate) struct Estate<'a> {
     /// By the address in memory of a configuration block.
     traces: RefCell<HashMap<usize, Traces>>,
     changed_by_block: OnceCell<HashMap<(usize, String), Vec<Id>>>,
+    by_block: OnceCell<HashMap<(usize, String), Vec<Id>>>,
+    /// Where a limit has cut work short.
+    cuts: RefCell<BTreeSet<(Limit, Id)>>,
 }
 
 impl<'a> Estate<'a> {
@@ -91,20 +103,58 @@ impl<'a> Estate<'a> {
         let mut all = self.traces.borrow_mut();
         let traces = all.entry(std::ptr::from_ref(config.block(resource)).addr()).or_default();
         let known = traces.get(path).cloned();
-        known.unwrap_or_else(|| Rc::clone(traces.entry(path.to_vec()).or_insert(Rc::new(config.trace(resource, path)))))
+        known.unwrap_or_else(|| {
+            let trace = config.trace(resource, path);
+            if let Some(id) = self.find(resource.workspace, &resource.address).filter(|_| trace.is_cut) {
+                self.cut(Limit::References, id);
+            }
+            Rc::clone(traces.entry(path.to_vec()).or_insert(Rc::new(trace)))
+        })
+    }
+
+    /// Whether the configuration sets the attribute. A dynamic block is not in a plan's configuration, but its result
+    /// is: a provider does not plan known blocks of its own accord.
+    pub fn configures(&self, resource: &Resource, path: &[String]) -> bool {
+        let is_planned = |name: &String| {
+            let (before, after) = (resource.before.get(name), resource.after().get(name));
+            let is_written = !resource.action.keeps_object() || before != after;
+            let is_blocks = !after.at(0).entries().is_empty();
+            is_written && (is_blocks || (!after.is_empty() && self.config_of(resource).block(resource).is_null()))
+        };
+        self.config_of(resource).sets(resource, path) == Some(true) || matches!(path, [name] if is_planned(name))
+    }
+
+    pub fn cut(&self, limit: Limit, at: Id) {
+        self.cuts.borrow_mut().insert((limit, at));
+    }
+
+    pub fn cuts(&self) -> BTreeSet<(Limit, Id)> {
+        self.cuts.borrow().clone()
+    }
+
+    /// The current object at this address, or else its first deposed one.
+    pub fn find(&self, workspace: usize, address: &str) -> Option<Id> {
+        let at = self.resources.partition_point(|r| (r.workspace, r.address.as_ref()) < (workspace, address));
+        self.resources.get(at).is_some_and(|r| r.workspace == workspace && r.address == address).then_some(at)
+    }
+
+    /// Every instance of a block, in every instance of its module.
+    pub fn instances(&self, workspace: usize, block: &str) -> &[Id] {
+        let index = self.by_block.get_or_init(|| self.group_by_block(|_| true));
+        index.get(&(workspace, block.to_owned())).map_or(&[], Vec::as_slice)
+    }
+
+    fn group_by_block(&self, is_wanted: fn(&Resource) -> bool) -> HashMap<(usize, String), Vec<Id>> {
+        let mut index = HashMap::<_, Vec<Id>>::default();
+        for (id, resource) in self.resources.iter().enumerate().filter(|(_, r)| r.deposed.is_none() && is_wanted(r)) {
+            index.entry((resource.workspace, resource.block())).or_default().push(id);
+        }
+        index
     }
 
     /// The instances of a block that the plan changes.
     pub fn changed_instances(&self, workspace: usize, block: &str) -> &[Id] {
-        let index = self.changed_by_block.get_or_init(|| {
-            let mut index = HashMap::<_, Vec<Id>>::default();
-            for (id, resource) in
-                self.resources.iter().enumerate().filter(|(_, r)| r.action.changes() && r.deposed.is_none())
-            {
-                index.entry((resource.workspace, resource.block())).or_default().push(id);
-            }
-            index
-        });
+        let index = self.changed_by_block.get_or_init(|| self.group_by_block(|resource| resource.action.changes()));
         index.get(&(workspace, block.to_owned())).map_or(&[], Vec::as_slice)
     }
 

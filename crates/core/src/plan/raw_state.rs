@@ -14,10 +14,12 @@ pub fn resources<'a>(json: &mut Cursor<'a>) -> Read<Vec<Resource<'a>>> {
     json.list(|json| {
         let mut naming = Naming::default();
         let (start, mut instances, mut instances_text) = (json.offset(), Vec::new(), "");
+        let mut provider = None;
         json.object(|json, key| match key.as_ref() {
             "instances" => json
                 .spanned(|json| json.list(|json| push(&mut instances, instance(json)?)))
                 .map(|((), text)| instances_text = text),
+            "provider" => json.value().map(|name| provider = name.into_text()),
             _ => naming.read(&key, json),
         })?;
         if json.offset() - start - instances_text.len() > MAX_SHARED_LENGTH {
@@ -25,7 +27,7 @@ pub fn resources<'a>(json: &mut Cursor<'a>) -> Read<Vec<Resource<'a>>> {
         }
         instances.into_iter().try_for_each(|(index, instance)| {
             let Name { address, type_name, managed, .. } = Naming { index, ..naming.clone() }.finish();
-            push(&mut resources, Resource { address, type_name, managed, ..instance })
+            push(&mut resources, Resource { address, type_name, managed, provider: provider.clone(), ..instance })
         })
     })?;
     Ok(resources)
@@ -40,6 +42,8 @@ fn instance<'a>(json: &mut Cursor<'a>) -> Read<(Value<'a>, Resource<'a>)> {
             "index_key" => index = json.value()?,
             "deposed" => resource.deposed = clean(json.value()?),
             "attributes" | "attributes_flat" => resource.before = change::attributes(json)?,
+            "status" => resource.is_tainted = json.value()?.as_str() == Some("tainted"),
+            "create_before_destroy" => resource.creates_first = json.value()?.is_true(),
             "sensitive_attributes" => sensitive_paths = json.value()?,
             "dependencies" | "depends_on" => resource.depends_on = sorted(json.value()?),
             _ => drop(json.skip()?),

@@ -1,15 +1,16 @@
 //! A document becomes a workspace and its resources.
 
 use foldhash::HashMap;
-use memchr::memmem;
 
 use super::config::Config;
+use super::naming::clean;
 use super::state::{State, StateEntry};
 use super::{Action, Gap, Resource, Workspace, change, raw_state};
 use crate::input::Problem;
 use crate::input::document::{Document, Kind, Sections};
 use crate::json::{Cursor, Read};
 use crate::value::Value;
+use crate::version::Range;
 
 const MAX_VERSION_LENGTH: usize = 24;
 
@@ -49,7 +50,6 @@ pub fn read<'a>(
     let mut workspace = Workspace {
         is_state: document.kind != Kind::Plan,
         tool_version: version.as_str().filter(|version| version.len() <= MAX_VERSION_LENGTH).map(str::to_owned),
-        is_opentofu: names_opentofu(document),
         ..Workspace::default()
     };
     let mut resources = match document.kind {
@@ -64,6 +64,7 @@ pub fn read<'a>(
         }
         Kind::Plan | Kind::Report => read_plan(document, sections, &mut workspace)?,
     };
+    workspace.is_opentofu = is_opentofu(document, &workspace, &resources);
     workspace.data_sources.extend(resources.extract_if(.., |r| !r.managed && !r.action.changes()));
     sort(&mut resources);
     Ok((workspace, resources))
@@ -83,15 +84,13 @@ fn sort(resources: &mut [Resource]) {
     }
 }
 
-/// Only the providers' registry tells OpenTofu from Terraform. The first provider named is enough.
-fn names_opentofu(document: &Document) -> bool {
-    const HOST: &str = "\"registry.";
-    let sections = ["resource_changes", "values", "resources", "prior_state"].map(|key| document.text_of(key));
-    let mut hosts =
-        sections.iter().flat_map(|text| memmem::find_iter(text.as_bytes(), HOST).map(|at| &text[at + HOST.len()..]));
-    hosts
-        .find(|host| host.starts_with("opentofu.") || host.starts_with("terraform."))
-        .is_some_and(|host| host.starts_with('o'))
+/// OpenTofu may take providers from either registry. Its plans also lack `complete`, which Terraform writes since 1.8.
+fn is_opentofu(document: &Document, workspace: &Workspace, resources: &[Resource]) -> bool {
+    let version = workspace.tool_version.as_deref().and_then(Range::parse);
+    let is_recent = version.zip(Range::parse(">= 1.8")).is_some_and(|(version, recent)| recent.covers(version));
+    let has = |key| !document.text_of(key).is_empty();
+    resources.iter().any(|resource| resource.provider().contains("registry.opentofu."))
+        || (is_recent && has("errored") && has("timestamp") && !has("complete") && !has("applyable"))
 }
 
 fn read_plan<'a>(
@@ -103,7 +102,18 @@ fn read_plan<'a>(
     let planned = resources.len();
     workspace.config = Config::new(sections.configuration);
     workspace.variables = document.section("variables", Cursor::value)?;
-    workspace.outputs.extend([document.section("output_changes", Cursor::value)?, sections.planned_outputs]);
+    let outputs: Value = document.section("output_changes", Cursor::value)?;
+    let changes = |output: &Value| output.get("actions").at(0).as_str().is_some_and(|action| action != "no-op");
+    workspace.changed_outputs = outputs.entries().iter().filter(|(_, output)| changes(output)).count();
+    workspace.outputs.extend([outputs, sections.planned_outputs]);
+    for key in ["action_invocations", "deferred_action_invocations"] {
+        let address =
+            |entry: &Value<'a>| clean(entry.entry("action_invocation").unwrap_or(entry).get("address").clone());
+        let invoked: Value = document.section(key, Cursor::value)?;
+        workspace
+            .invoked
+            .extend(invoked.items().iter().map(|entry| address(entry).unwrap_or("action".into()).into_owned()));
+    }
     workspace.deferred = document.section("deferred_changes", change::deferred_changes)?;
 
     let has_state = sections.state.is_some();
@@ -153,6 +163,8 @@ fn add_state<'a>(
                 type_name: name.type_name,
                 managed: name.managed,
                 action: Action::Unplanned,
+                is_tainted: contents.is_tainted,
+                provider: contents.provider.into_text(),
                 before: document.read_at(contents.values_at, change::attributes)?,
                 ..Resource::default()
             });

@@ -29,6 +29,11 @@ pub struct Resource<'a> {
     pub replace_paths: Vec<Vec<Step>>,
     pub moved_from: Option<Cow<'a, str>>,
     pub imported: bool,
+    pub(super) provider: Option<Cow<'a, str>>,
+    /// From a state. A plan says it in the action.
+    pub is_tainted: bool,
+    /// A raw state marks it `create_before_destroy`.
+    pub creates_first: bool,
     /// The object that the refresh found gone.
     pub vanished: Value<'a>,
     /// Block addresses, from the state. Transitive.
@@ -104,8 +109,8 @@ impl<'a> Resource<'a> {
         names
     }
 
-    /// Whether an attribute changes to a value that the plan already knows in full.
-    pub fn has_known_change(&self) -> bool {
-        self.changed_attributes().iter().any(|name| !self.unknown.get(name).marks_any())
+    /// The provider's source address, or just its name where the file has no more.
+    pub fn provider(&self) -> &str {
+        self.provider.as_deref().unwrap_or(self.prefix())
     }
 }

@@ -22,6 +22,8 @@ pub struct Contents<'a> {
     pub values_at: Option<usize>,
     pub sensitive: Value<'a>,
     pub depends_on: Value<'a>,
+    pub is_tainted: bool,
+    pub provider: Value<'a>,
 }
 
 impl<'a> State<'a> {
@@ -79,6 +81,8 @@ fn entry<'a>(json: &mut Cursor<'a>) -> Read<(Naming<'a>, Contents<'a>)> {
             json.skip().map(drop)
         }
         "sensitive_values" => mask(json).map(|mask| contents.sensitive = mask),
+        "tainted" => json.value().map(|flag| contents.is_tainted = flag.is_true()),
+        "provider_name" => json.value().map(|name| contents.provider = name),
         "depends_on" => json.value().map(|names| contents.depends_on = sorted(names)),
         _ => naming.read(&key, json),
     })?;

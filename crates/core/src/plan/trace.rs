@@ -8,7 +8,7 @@ use super::config::{Config, expressions_at, is_expression};
 use crate::value::Value;
 
 /// Keeps a trace cheap however tangled the modules are.
-const MAX_REFERENCES: usize = 256;
+pub const MAX_REFERENCES: usize = 4096;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Target {
@@ -30,26 +30,37 @@ pub struct Input {
 #[derive(Debug, Default)]
 pub struct Trace {
     pub targets: Vec<Target>,
+    /// Indices into `targets`.
+    by_block: Vec<usize>,
     /// The variables passed on the way, innermost first.
     pub inputs: Vec<Input>,
     /// It ran into a local, which the plan does not define.
     pub dead_end: bool,
+    /// It has more references than were followed.
+    pub is_cut: bool,
 }
 
 impl Trace {
     pub fn to<'t>(&'t self, block: &'t str) -> impl Iterator<Item = &'t Target> {
-        self.targets.iter().filter(move |target| target.block == block)
+        let first = self.by_block.partition_point(|&at| self.targets[at].block.as_str() < block);
+        self.by_block[first..].iter().map(|&at| &self.targets[at]).take_while(move |target| target.block == block)
+    }
+
+    fn indexed(mut self) -> Self {
+        self.by_block = (0..self.targets.len()).collect();
+        self.by_block.sort_by_key(|&at| &self.targets[at].block);
+        self
     }
 }
 
 /// The expression's full references, without the shorter forms that follow each.
-fn references<'v>(expression: &'v Value, out: &mut Vec<&'v str>) {
+pub fn references<'v>(expression: &'v Value, out: &mut Vec<&'v str>) {
     if !is_expression(expression) {
         expression.items().iter().for_each(|block| references(block, out));
         return expression.entries().iter().for_each(|(_, inner)| references(inner, out));
     }
     let mut previous = "";
-    for reference in expression.get("references").items().iter().filter_map(Value::as_str).take(4 * MAX_REFERENCES) {
+    for reference in expression.get("references").items().iter().filter_map(Value::as_str) {
         if !previous.strip_prefix(reference).is_some_and(|rest| rest.starts_with(['.', '['])) {
             out.push(reference);
         }
@@ -96,12 +107,14 @@ impl<'a> Config<'a> {
                 references(site.expression, &mut found);
             }
             for reference in found {
-                let Some(left) = budget.checked_sub(1) else { return Trace { dead_end: true, ..trace } };
+                let Some(left) = budget.checked_sub(1) else {
+                    return Trace { dead_end: true, is_cut: true, ..trace }.indexed();
+                };
                 budget = left;
                 self.step(&site, &address::segments(reference).collect::<Vec<_>>(), &mut trace, &mut pending);
             }
         }
-        trace
+        trace.indexed()
     }
 
     fn step<'v>(
@@ -138,7 +151,7 @@ impl<'a> Config<'a> {
                 let outputs = self.module(calls.iter().copied()).get("outputs");
                 let used: Vec<&Value> = match rest.first() {
                     Some(output) => vec![outputs.get(output.name)],
-                    None => outputs.entries().iter().take(MAX_REFERENCES).map(|(_, output)| output).collect(),
+                    None => outputs.entries().iter().map(|(_, output)| output).collect(),
                 };
                 trace.dead_end |= used.len() > 1;
                 pending.extend(used.into_iter().map(|owner| Site {

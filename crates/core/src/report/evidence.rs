@@ -19,6 +19,7 @@ fn remark_text(remark: &Remark) -> String {
         Remark::Reach(Reach::NameOnly) => "The two are in different plans or provider blocks, and only a name links them. It may be a namesake.",
         Remark::UpdateMayBeSkipped => "Its planned update has only unknown values. If they turn out unchanged, Terraform skips it.",
         Remark::UpdateCannotRestore => "Its planned update does not bring it back, and may fail.",
+        Remark::UpdateMayRunFirst => "Its planned update writes it again, but nothing makes that wait for the parent.",
         Remark::MovedTooLate => "Its planned update points it at another parent, but Terraform runs the delete first, and that takes it along.",
         Remark::ReleasedTooLate => "Its planned update lets go of the parent, but Terraform runs the delete first.",
         Remark::ReferenceHidden => "The plan does not show whether it refers to the parent's name or its id. By id, it would be replaced too.",

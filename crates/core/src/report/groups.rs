@@ -1,9 +1,6 @@
 //! Findings, grouped by the change that causes them.
 
-use std::cmp::Reverse;
-
-use foldhash::HashMap;
-
+use super::accept::{acceptance, arrange};
 use super::{Finding, Group, Report, Writer};
 use crate::catalog::rule::Event;
 use crate::catalog::{Confidence, Kind};
@@ -20,16 +17,13 @@ type Judged<'h> = (&'h Harm, Option<String>);
 
 impl Writer<'_, '_, '_> {
     pub(super) fn add_findings(&self, report: &mut Report, outcome: &Outcome, moves: &Moves) {
-        let judged: Vec<Judged> = outcome.harms.iter().map(|harm| (harm, self.acceptance(harm))).collect();
-        let mut families: Vec<&[Judged]> =
-            judged.chunk_by(|(a, _), (b, _)| (a.parent, a.kind) == (b.parent, b.kind)).collect();
-        families.sort_by_cached_key(|family| {
-            let open = || family.iter().filter(|(_, accepted)| accepted.is_none()).map(|(harm, _)| harm.confidence);
-            let surest = open().min();
-            (surest.is_none(), surest == Some(Confidence::Possible), family[0].0.kind, surest, Reverse(open().count()))
-        });
+        let judge = |harm: &Harm| {
+            let [parent, child] = [harm.parent, harm.child].map(|id| &self.resource(id).address);
+            acceptance(self.context.catalog, harm.kind, parent, child)
+        };
+        let judged: Vec<Judged> = outcome.harms.iter().map(|harm| (harm, judge(harm))).collect();
         let dependants = Dependants::new(self.context.estate);
-        for family in families {
+        for family in judged.chunk_by(|(a, _), (b, _)| (a.parent, a.kind) == (b.parent, b.kind)) {
             let first = report.findings.len();
             report.findings.extend(
                 family.iter().map(|(harm, accepted)| self.finding(harm, accepted.clone(), report.groups.len())),
@@ -37,13 +31,7 @@ impl Writer<'_, '_, '_> {
             let group = self.group(family, report, moves, &dependants);
             report.groups.push(Group { findings: (first..report.findings.len()).collect(), ..group });
         }
-        mark_repeats(report);
-    }
-
-    fn acceptance(&self, harm: &Harm) -> Option<String> {
-        let (parent, child) = (&self.resource(harm.parent).address, &self.resource(harm.child).address);
-        let entry = self.context.catalog.accepted.iter().find(|entry| entry.covers(harm.kind, parent, child))?;
-        Some(printable(&entry.reason).into_owned())
+        arrange(report);
     }
 
     fn finding(&self, harm: &Harm, accepted: Option<String>, group: usize) -> Finding {
@@ -64,6 +52,7 @@ impl Writer<'_, '_, '_> {
             evidence,
             source: self.context.rule_of(harm).and_then(|rule| rule.source.clone()),
             accepted,
+            is_what_if: harm.is_supposed,
         }
     }
 
@@ -76,9 +65,11 @@ impl Writer<'_, '_, '_> {
         let meant: Vec<&Harm> = open
             .filter(|harm| harm.confidence != Confidence::Possible || lead.confidence == Confidence::Possible)
             .collect();
-        let avoid = match (moves.destination(lead.parent), report.replacement_of(lead.parent)) {
-            (Some(to), _) => vec![self.fixer.moved(lead.parent, to)],
-            (None, replacement) => replacement.map(|entry| entry.fixes.clone()).unwrap_or_default(),
+        let shift = self.fixer.shifts.of(lead.parent).map(|(shift, _)| shift);
+        let avoid = match (shift, moves.destination(lead.parent), report.replacement_of(lead.parent)) {
+            (Some(shift), ..) => self.fixer.unshift(lead.parent, shift),
+            (_, Some(to), _) => vec![self.fixer.moved(lead.parent, to)],
+            (.., replacement) => replacement.map(|entry| entry.fixes.clone()).unwrap_or_default(),
         };
         let is_block = lead.kind == Kind::Blocked;
         Group {
@@ -186,28 +177,5 @@ impl Writer<'_, '_, '_> {
             _ => format!("The {name} is created anew, but Terraform sees no reason to recreate its {children} until the next plan."),
         });
         sentences.join(" ")
-    }
-}
-
-/// The same module applied in many folders has the same finding in each.
-fn mark_repeats(report: &mut Report) {
-    let mut first = HashMap::default();
-    let mut repeats = Vec::new();
-    for (number, group) in report.groups.iter().enumerate().filter(|_| report.plans.len() > 1) {
-        let children: Vec<&str> = group.findings.iter().map(|&at| report.findings[at].child.as_str()).collect();
-        let original = *first
-            .entry((
-                &group.title,
-                group.confidence,
-                group.accepted,
-                &report.resources[group.resource].address,
-                children,
-            ))
-            .or_insert(number);
-        repeats.extend((original != number).then_some((original, number)));
-    }
-    for (original, repeat) in repeats {
-        report.groups[original].repeats.push(repeat);
-        report.groups[repeat].is_repeat = true;
     }
 }

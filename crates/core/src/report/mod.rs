@@ -1,17 +1,22 @@
 //! Findings in words. Plan values reach the report only through [`crate::redact`].
 
+mod accept;
 pub mod diff;
 mod evidence;
 mod groups;
+mod limits;
+mod losses;
 mod model;
 mod notes;
 mod reading;
 mod replacements;
+mod shifts;
 mod stored;
 mod verdict;
 
+pub(crate) use accept::accept;
 pub use model::*;
-pub use reading::is_web_page;
+pub use reading::{Lost, is_web_page};
 pub(crate) use stored::open;
 
 use crate::catalog::Confidence;
@@ -50,7 +55,7 @@ impl<'w, 'c, 'a> Writer<'w, 'c, 'a> {
                 *label += &format!(" ({number})");
             }
         }
-        Self { context, redactor, fixer: Fixer { context, redactor }, labels }
+        Self { context, redactor, fixer: Fixer::new(context, redactor), labels }
     }
 
     fn resource(&self, id: Id) -> &'c plan::Resource<'a> {
@@ -66,13 +71,17 @@ impl<'w, 'c, 'a> Writer<'w, 'c, 'a> {
             what_if: asked.iter().copied().filter(|&id| !self.resource(id).action.deletes()).collect(),
             replacements: self.replacements(),
             not_judged: self.not_judged(outcome),
-            partial: self.partial(asked, intake),
+            unused_inputs: intake.skipped.len(),
             notes: self.notes(outcome, &moves, intake),
-            resources: self.context.estate.resources.iter().map(|resource| self.entry(resource)).collect(),
+            resources: (0..self.context.estate.resources.len()).map(|id| self.entry(id)).collect(),
             ..Report::default()
         };
         self.add_findings(&mut report, outcome, &moves);
-        report.verdict = self.verdict(&report, outcome, &moves);
+        self.add_losses(&mut report, outcome, &moves);
+        report.what_if_spares = (!report.what_if.is_empty()).then_some(outcome.spared);
+        // Last, since every stage may have met a limit.
+        report.partial = self.partial(outcome, asked, intake);
+        self.add_verdict(&mut report, outcome);
         report
     }
 
@@ -93,8 +102,13 @@ impl<'w, 'c, 'a> Writer<'w, 'c, 'a> {
 
     pub fn fragile(&self) -> Vec<Fragile> {
         let all = self.context.fragile().into_iter();
-        all.map(|entry| Fragile { resource: entry.resource, orphaned: entry.orphaned, blocked: entry.blocked })
-            .collect()
+        all.map(|entry| Fragile {
+            resource: entry.resource,
+            orphaned: entry.orphaned,
+            blocked: entry.blocked,
+            may_be_more: entry.may_be_more,
+        })
+        .collect()
     }
 
     fn plans(&self) -> Vec<Plan> {
@@ -106,6 +120,7 @@ impl<'w, 'c, 'a> Writer<'w, 'c, 'a> {
             Plan {
                 label: self.labels[number].clone(),
                 is_state: workspace.is_state,
+                lock: workspace.lock.map(|lock| lock.file.clone()),
                 tool: format!("{tool}{}", version.unwrap_or_default()),
                 resources: resources.iter().filter(|resource| resource.managed).count(),
                 changes: resources
@@ -117,7 +132,8 @@ impl<'w, 'c, 'a> Writer<'w, 'c, 'a> {
         estate.workspaces.iter().enumerate().map(plan).collect()
     }
 
-    fn entry(&self, resource: &plan::Resource) -> Resource {
+    fn entry(&self, id: Id) -> Resource {
+        let resource = self.resource(id);
         let mut changed = match resource.action {
             Action::Update => resource.changed_attributes(),
             _ => resource.replace_paths.iter().filter_map(|path| path[0].key()).collect(),
@@ -128,6 +144,7 @@ impl<'w, 'c, 'a> Writer<'w, 'c, 'a> {
             address: resource.address.to_string(),
             plan: resource.workspace,
             action: resource.action,
+            name: resource.action.deletes().then(|| self.real_name(id)).flatten(),
             deposed: resource.deposed.as_deref().map(str::to_owned),
             moved_from: resource.moved_from.as_deref().map(str::to_owned),
             imported: resource.imported,

@@ -3,6 +3,7 @@
 //!
 //! Sentences mark code with backticks. Numbers named after a list, such as `resource`, index that list.
 
+use arrayvec::ArrayString;
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::{Confidence, Effect, Kind};
@@ -24,12 +25,23 @@ pub struct Report {
     pub plans: Vec<Plan>,
     /// Resources that were treated as replaced on request.
     pub what_if: Vec<Id>,
+    /// With a what-if: how many of the plan's own findings it would end.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub what_if_spares: Option<usize>,
+    #[serde(default)]
+    pub data_losses: Vec<Loss>,
+    /// Resources that give up a network address.
+    #[serde(default)]
+    pub address_losses: Vec<Loss>,
     pub findings: Vec<Finding>,
     pub groups: Vec<Group>,
     pub replacements: Vec<Replacement>,
     pub not_judged: Vec<NotJudged>,
     pub partial: Vec<Partial>,
     pub notes: Vec<Note>,
+    /// How many of the notes tell of a file that was not used, or only in part.
+    #[serde(default)]
+    pub unused_inputs: usize,
     pub fragile: Vec<Fragile>,
     pub resources: Vec<Resource>,
     pub links: Vec<Link>,
@@ -87,8 +99,26 @@ pub struct Plan {
     pub is_state: bool,
     /// "Terraform 1.15.5".
     pub tool: String,
+    /// The lock file that its provider versions come from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lock: Option<String>,
     pub resources: usize,
     pub changes: usize,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Loss {
+    pub address: String,
+    pub resource: Id,
+    /// "database".
+    pub noun: String,
+    /// What the cloud calls it, unless that is secret.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<Redacted>,
+    /// A new, empty one takes its place.
+    pub comes_back: bool,
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub is_what_if: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -115,6 +145,9 @@ pub struct Finding {
     /// The reason that a rules file gives for accepting it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub accepted: Option<String>,
+    /// The what-if adds it; the plan alone does not have it.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub is_what_if: bool,
 }
 
 impl Finding {
@@ -194,6 +227,12 @@ pub enum PartialReason {
     StateOnly,
     /// A file beside the others could not be read.
     Unreadable,
+    /// A limit cut the analysis short.
+    Limit,
+    InvokedActions,
+    /// A word from a later release.
+    #[serde(untagged)]
+    Other(ArrayString<64>),
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -213,6 +252,9 @@ pub enum NoteKind {
     Moved,
     Assumption,
     Input,
+    /// A word from a later release.
+    #[serde(untagged)]
+    Other(ArrayString<64>),
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -231,6 +273,9 @@ pub struct Fragile {
     pub resource: Id,
     pub orphaned: usize,
     pub blocked: usize,
+    /// A limit cut the count short.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub may_be_more: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -238,6 +283,9 @@ pub struct Resource {
     pub address: String,
     pub plan: usize,
     pub action: Action,
+    /// What the cloud calls an object that is deleted or replaced, unless that is secret.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<Redacted>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub deposed: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

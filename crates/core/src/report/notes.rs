@@ -28,12 +28,22 @@ impl Writer<'_, '_, '_> {
             );
             notes.push(Note { fixes: vec![self.fixer.moved(from, to)], ..note(NoteKind::Moved, Some(from), message) });
         }
+        notes.extend(self.fixer.shifts.all.iter().map(|shift| self.shift_note(shift)));
         for (id, assumption) in &outcome.assumptions {
             notes.push(note(
                 NoteKind::Assumption,
                 Some(*id),
-                format!("No strip is reported for `{}`. {assumption}", self.resource(*id).address),
+                format!("No harm is reported for `{}`. {assumption}", self.resource(*id).address),
             ));
+        }
+        for (id, resource) in self.context.estate.resources.iter().enumerate() {
+            if resource.is_tainted && resource.action == Action::Unplanned && !outcome.supposed.contains(&id) {
+                let message = format!(
+                    "`{}` is tainted, so the next full apply of its workspace replaces it. A what-if shows what that does.",
+                    resource.address
+                );
+                notes.push(note(NoteKind::Input, Some(id), message));
+            }
         }
         if !outcome.supposed.is_empty() {
             let message = "`lifecycle` is not in a plan, so a `replace_triggered_by` that already protects a child cannot be seen.";
@@ -114,7 +124,7 @@ impl Writer<'_, '_, '_> {
         self.context.unjudged(outcome).into_iter().map(entry).collect()
     }
 
-    pub(super) fn partial(&self, asked: &[Id], intake: &Intake) -> Vec<Partial> {
+    pub(super) fn partial(&self, outcome: &Outcome, asked: &[Id], intake: &Intake) -> Vec<Partial> {
         let estate = self.context.estate;
         let only_states = asked.is_empty() && estate.workspaces.iter().all(|workspace| workspace.is_state);
         let mut all = Vec::new();
@@ -130,6 +140,11 @@ impl Writer<'_, '_, '_> {
                     format!("It has {} of a kind that this release does not know.", count(unknown, "change")),
                 ));
             }
+            if !workspace.invoked.is_empty() {
+                let actions = short_list(workspace.invoked.iter().map(|address| format!("`{address}`")), 3);
+                let message = format!("It invokes {actions}. What an action does is not in a plan, and is not judged.");
+                found.push((PartialReason::InvokedActions, message));
+            }
             if only_states {
                 let message = "It is a state, which holds no changes. Ask a what-if, or make a plan's JSON with `terraform show -json tfplan`.";
                 found.push((PartialReason::StateOnly, message.to_owned()));
@@ -142,6 +157,7 @@ impl Writer<'_, '_, '_> {
             message: format!("It could not be read: {}", error.problem),
         };
         all.extend(intake.errors.iter().map(unreadable));
+        all.extend(self.limits(outcome));
         all
     }
 }

@@ -2,14 +2,24 @@
 
 use std::borrow::Cow;
 
-use super::{Finding, Group, PartialReason, Plan, Replacement, Report};
+use super::{Finding, Group, Level, Note, PartialReason, Plan, Replacement, Report};
 use crate::catalog::Confidence;
 use crate::fix::{Fix, ROOT};
-use crate::plan::Id;
+use crate::plan::{Action, Id};
 use crate::text::{printable, short_list};
 
 const MOST_EVIDENCE: usize = 3;
 const MOST_PLACES: usize = 8;
+
+/// Something that an apply takes away.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Lost {
+    pub resource: Id,
+    /// "The table `shop-carts` is deleted."
+    pub sentence: String,
+    /// The catalog knows of no data or address in it.
+    pub is_plain_delete: bool,
+}
 
 impl Report {
     /// Whether a check at this threshold fails. `None` never fails on a finding.
@@ -22,8 +32,54 @@ impl Report {
             || (strict && !self.not_judged.is_empty())
     }
 
+    /// Whether a tick or green is earned: nothing is found, accepted or left open, and nothing is destroyed.
+    pub fn is_reassuring(&self) -> bool {
+        self.verdict.level == Level::NoneFound
+            && self.verdict.losses.is_empty()
+            && self.verdict.counts.accepted == 0
+            && !self.resources.iter().any(|resource| resource.action.deletes())
+    }
+
+    /// Data first, then network addresses, and then all else that is deleted for good.
+    pub fn lost(&self) -> Vec<Lost> {
+        let mut seen = foldhash::HashSet::default();
+        let data = self.data_losses.iter().map(|loss| (loss, true));
+        let known = data.chain(self.address_losses.iter().map(|loss| (loss, false)));
+        let told = known.filter(|(loss, _)| seen.insert(loss.resource)).map(|(loss, holds_data)| {
+            let fate = match (loss.is_what_if, self.resources[loss.resource].action, holds_data) {
+                (true, _, true) => "would be destroyed",
+                (true, _, false) => "would lose its address",
+                (_, Action::Delete, _) if loss.comes_back => "is deleted, and created anew elsewhere",
+                (_, Action::Delete, _) => "is deleted",
+                (_, action, true) if action.replaces() => "is replaced, without its data",
+                (_, action, false) if action.replaces() => "is replaced, with a new address",
+                _ => "goes with its parent",
+            };
+            let name = loss.name.as_ref().map(|name| format!(" `{name}`")).unwrap_or_default();
+            Lost {
+                resource: loss.resource,
+                sentence: format!("The {}{name} {fate}.", loss.noun),
+                is_plain_delete: false,
+            }
+        });
+        let mut lost: Vec<Lost> = told.collect();
+        for (id, resource) in self.resources.iter().enumerate() {
+            if resource.action == Action::Delete && !seen.contains(&id) {
+                let name = resource.name.as_ref().map_or("It".to_owned(), |name| format!("`{name}`"));
+                lost.push(Lost { resource: id, sentence: format!("{name} is deleted."), is_plain_delete: true });
+            }
+        }
+        lost
+    }
+
     pub fn replacement_of(&self, resource: Id) -> Option<&Replacement> {
         self.replacements.binary_search_by_key(&resource, |entry| entry.resource).ok().map(|at| &self.replacements[at])
+    }
+
+    /// A note's fixes, unless they are already shown as those of the resource's replacement.
+    pub fn own_fixes<'n>(&self, note: &'n Note) -> &'n [Fix] {
+        let replacement = note.resource.and_then(|id| self.replacement_of(id));
+        if replacement.is_some_and(|replacement| replacement.fixes == note.fixes) { &[] } else { &note.fixes }
     }
 
     pub fn plan_of(&self, resource: Id) -> &Plan {
@@ -62,6 +118,20 @@ impl Report {
         let told: foldhash::HashSet<Id> =
             self.groups.iter().filter(|group| group.is_claim()).map(|group| group.resource).collect();
         self.replacements.iter().filter(|entry| !told.contains(&entry.resource)).collect()
+    }
+
+    /// Whether a what-if was asked, and the plan has the group without it.
+    pub fn is_own_beside_what_if(&self, group: &Group) -> bool {
+        self.what_if_spares.is_some() && !self.findings_of(group).any(|finding| finding.is_what_if)
+    }
+
+    pub fn standing_of(&self, group: &Group) -> String {
+        format!("{}{}", group.standing(), if self.is_own_beside_what_if(group) { ", in the plan itself" } else { "" })
+    }
+
+    /// Marks what a what-if adds to the harm of a change that is in the plan.
+    pub fn origin_of(&self, finding: &Finding, group: &Group) -> Option<&'static str> {
+        (finding.is_what_if && self.resources[group.resource].action.deletes()).then_some("only with the what-if")
     }
 
     pub fn findings_of<'r>(&'r self, group: &'r Group) -> impl ExactSizeIterator<Item = &'r Finding> + Clone {

@@ -4,7 +4,7 @@ use super::{Force, Replacement, Writer};
 use crate::hazard::cause::{Origin, keys_of};
 use crate::plan::{Action, Id, Resource};
 use crate::redact::{Redacted, path_text};
-use crate::text::{list, printable, short_list};
+use crate::text::{count, list, printable, short_list};
 use crate::value::{Step, Value};
 
 const MAX_VALUE_LENGTH: usize = 200;
@@ -16,7 +16,7 @@ impl Writer<'_, '_, '_> {
     pub(super) fn replacements(&self) -> Vec<Replacement> {
         let resources = self.context.estate.resources.iter().enumerate();
         resources
-            .filter(|(_, resource)| resource.action.replaces())
+            .filter(|(_, resource)| resource.action.replaces() || resource.action == Action::ForgetAndCreate)
             .map(|(id, resource)| self.replacement(id, resource))
             .collect()
     }
@@ -33,11 +33,11 @@ impl Writer<'_, '_, '_> {
         Replacement {
             address: resource.address.to_string(),
             resource: id,
-            reason: reason(resource, &forces),
+            reason: reason(resource, &forces, forced_by.len() - forces.len()),
             forced_by,
             forces,
             other_differences: others.into_iter().map(|name| self.redactor.key(name).into()).collect(),
-            origins: self.chain(&origins),
+            origins: self.shift_cause(id).into_iter().chain(self.chain(&origins)).collect(),
             fixes: self.fixer.avoid_replacement(id, &origins),
         }
     }
@@ -117,6 +117,8 @@ impl Writer<'_, '_, '_> {
             Origin::Trigger(id) => format!("The trigger is probably {}.", changed(*id)),
             Origin::Lookup(block) => format!("{subject} uses `{}`, whose answer may have changed.", printable(block)),
             Origin::Local => format!("{subject} passes through a local value, which the plan does not show."),
+            Origin::Inputs(more) => format!("{subject} also uses {}.", count(*more, "other input")),
+            Origin::Further(id) => format!("The cause of `{}` tells the rest.", self.resource(*id).address),
         }
     }
 }
@@ -134,7 +136,7 @@ fn says_the_same(a: &Value, b: &Value) -> bool {
     }
 }
 
-fn reason(resource: &Resource, forces: &[Force]) -> String {
+fn reason(resource: &Resource, forces: &[Force], more: usize) -> String {
     let paths = |only_missing: bool| {
         let chosen = forces.iter().filter(|force| force.missing_from_configuration || !only_missing);
         list(&chosen.map(|force| format!("`{}`", force.path)).collect::<Vec<_>>())
@@ -144,6 +146,7 @@ fn reason(resource: &Resource, forces: &[Force]) -> String {
         Some("replace_by_request") => "It was named in `-replace`.".to_owned(),
         Some("replace_by_triggers") => "Its `replace_triggered_by` fired.".to_owned(),
         _ if forces.is_empty() => "The plan does not say why; Terraform before 0.15 never does.".to_owned(),
+        _ if more > 0 => format!("{} cannot be changed in place, nor can {}.", paths(false), count(more, "other")),
         _ => format!("{} cannot be changed in place.", paths(false)),
     };
     if forces.iter().any(|force| force.missing_from_configuration) {

@@ -10,6 +10,7 @@ pub fn open(document: &Document) -> Result<Report, Problem> {
     let report: Report = document.deserialize()?;
     let mut resources = (report.what_if.iter().copied())
         .chain(report.findings.iter().flat_map(|finding| [finding.resource, finding.holder]))
+        .chain(report.data_losses.iter().chain(&report.address_losses).map(|loss| loss.resource))
         .chain(report.groups.iter().map(|group| group.resource))
         .chain(report.replacements.iter().map(|entry| entry.resource))
         .chain(report.not_judged.iter().map(|entry| entry.resource))
@@ -28,6 +29,7 @@ pub fn open(document: &Document) -> Result<Report, Problem> {
     let is_whole = resources.all(|id| id < report.resources.len())
         && groups.all(|&group| group < report.groups.len())
         && report.groups.iter().enumerate().all(lists_own_findings)
+        && report.groups.iter().map(|group| group.findings.len()).sum::<usize>() == report.findings.len()
         && report.resources.iter().all(|resource| resource.plan < report.plans.len());
     if is_whole { Ok(report) } else { Err(Problem::BrokenReport) }
 }

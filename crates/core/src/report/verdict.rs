@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Counts, Level, NoteKind, PartialReason, Report, Verdict, Writer};
-use crate::catalog::{Confidence, Effect, Kind};
-use crate::fix::Moves;
+use super::{Counts, Finding, Level, NoteKind, Partial, PartialReason, Report, Writer, losses};
+use crate::catalog::{Confidence, Kind};
 use crate::hazard::Outcome;
-use crate::plan::{Action, Id};
+use crate::plan::{Action, Estate};
 use crate::text::{count, list, number, short_list};
+
+const MOST_LIMITS: usize = 3;
 
 fn counts(report: &Report) -> Counts {
     let claims = |kind| report.findings.iter().filter(|finding| finding.is_claim() && finding.kind == kind).count();
@@ -21,7 +22,7 @@ fn counts(report: &Report) -> Counts {
     }
 }
 
-fn announced(report: &Report) -> String {
+fn announced(report: &Report, estate: &Estate) -> String {
     let with = |wanted: &[Action]| report.resources.iter().filter(|resource| wanted.contains(&resource.action)).count();
     let kinds = [
         (with(&[Action::Replace, Action::ReplaceCreateFirst, Action::ForgetAndCreate]), "replacement"),
@@ -32,9 +33,14 @@ fn announced(report: &Report) -> String {
         (with(&[Action::Other]), "other change"),
         (report.resources.iter().filter(|resource| resource.moved_from.is_some()).count(), "move"),
         (report.resources.iter().filter(|resource| resource.imported).count(), "import"),
+        (estate.workspaces.iter().map(|workspace| workspace.invoked.len()).sum(), "invoked action"),
     ];
     let changes: Vec<String> = kinds.iter().filter(|(n, _)| *n > 0).map(|(n, noun)| count(*n, noun)).collect();
-    let changes = if changes.is_empty() { "no changes".to_owned() } else { list(&changes) };
+    let changes = match estate.workspaces.iter().map(|workspace| workspace.changed_outputs).sum() {
+        _ if !changes.is_empty() => list(&changes),
+        0 => "no changes".to_owned(),
+        outputs => format!("only {}", count(outputs, "output change")),
+    };
     let start = match report.plans.iter().filter(|plan| !plan.is_state).count() {
         0 => format!("This is a state of {}.", count(report.resources.len(), "resource")),
         1 => format!("The plan announces {changes}."),
@@ -48,69 +54,107 @@ fn announced(report: &Report) -> String {
     if kinds.iter().all(|(n, _)| *n == 0) { format!("{question}?") } else { format!("{start} {question} too?") }
 }
 
-fn hidden(report: &Report, counts: Counts, is_incomplete: bool) -> String {
-    let would = !report.what_if.is_empty();
-    let lost: Vec<Id> =
-        report.findings.iter().filter(|f| f.is_claim() && f.kind != Kind::Blocked).map(|f| f.resource).collect();
-    let blocked: BTreeSet<usize> =
-        report.findings.iter().filter(|f| f.is_claim() && f.kind == Kind::Blocked).map(|f| f.group).collect();
+/// "It also orphans 2 resources, and 1 change is blocked.", or nothing.
+fn damage(report: &Report, findings: &[&Finding], subject: Subject) -> Option<String> {
+    let of_kind = |kind| findings.iter().filter(move |finding| finding.kind == kind);
     let several = report.plans.iter().filter(|plan| !plan.is_state).count() > 1;
-    let mut clauses = Vec::new();
-    if !lost.is_empty() {
-        let verbs = [(counts.orphaned, "orphan"), (counts.stripped, "strip")].into_iter().filter(|(n, _)| *n > 0);
-        let ending = if would || several { "" } else { "s" };
-        let harms =
-            list(&verbs.map(|(n, verb)| format!("{verb}{ending} {}", count(n, "resource"))).collect::<Vec<_>>());
-        let all_no_op = lost.iter().all(|&id| report.resources[id].action == Action::NoOp);
-        clauses.push(match (would, several) {
-            (true, _) => format!("That would {harms}"),
-            (_, true) => format!("They also {harms}{}", if all_no_op { " shown as unchanged" } else { "" }),
-            _ => format!(
-                "It also {harms}{}",
-                if all_no_op { " that it shows as unchanged" } else { " without saying so" }
-            ),
-        });
-    }
-    if !blocked.is_empty() {
-        let verb = if would {
-            "would be"
-        } else if blocked.len() == 1 {
-            "is"
-        } else {
-            "are"
-        };
-        clauses.push(format!("{} {verb} blocked", count(blocked.len(), "change")));
-    }
+    let ending = if subject == Subject::WhatIf || several { "" } else { "s" };
+    let verbs =
+        [(Kind::Orphaned, "orphan"), (Kind::Stripped, "strip")].map(|(kind, verb)| (of_kind(kind).count(), verb));
+    let harms: Vec<String> = verbs
+        .iter()
+        .filter(|(n, _)| *n > 0)
+        .map(|(n, verb)| format!("{verb}{ending} {}", count(*n, "resource")))
+        .collect();
+    let mut lost = findings.iter().filter(|finding| finding.kind != Kind::Blocked);
+    let all_no_op = lost.all(|finding| report.resources[finding.resource].action == Action::NoOp);
+    let (start, end) = match (subject, several) {
+        (Subject::WhatIf, _) => ("That would", ""),
+        (Subject::PlanItself, true) => ("The plans themselves", ""),
+        (Subject::PlanItself, false) => ("The plan itself", ""),
+        (Subject::Plan, true) => ("They also", if all_no_op { " shown as unchanged" } else { "" }),
+        (Subject::Plan, false) => {
+            ("It also", if all_no_op { " that it shows as unchanged" } else { " without saying so" })
+        }
+    };
+    let mut clauses = Vec::from_iter((!harms.is_empty()).then(|| format!("{start} {}{end}", list(&harms))));
+    let blocked = of_kind(Kind::Blocked).map(|finding| finding.group).collect::<BTreeSet<_>>().len();
+    let verb = match (subject, blocked) {
+        (Subject::WhatIf, _) => "would be",
+        (_, 1) => "is",
+        _ => "are",
+    };
+    let already = if subject == Subject::PlanItself { " already" } else { "" };
+    clauses.extend((blocked > 0).then(|| format!("{} {verb}{already} blocked", count(blocked, "change"))));
+    (!clauses.is_empty()).then(|| clauses.join(", and ") + ".")
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Subject {
+    Plan,
+    WhatIf,
+    /// The plan, beside a what-if.
+    PlanItself,
+}
+
+fn hidden(report: &Report, counts: Counts, is_incomplete: bool) -> String {
+    let (added, own): (Vec<&Finding>, Vec<&Finding>) =
+        report.findings.iter().filter(|finding| finding.is_claim()).partition(|finding| finding.is_what_if);
     let only_states = report.partial.iter().any(|partial| partial.reason == PartialReason::StateOnly);
-    match clauses.as_slice() {
+    // A what-if that an earlier release stored does not say which findings it added.
+    let subject = match report.what_if.is_empty() {
+        true => Subject::Plan,
+        false if report.what_if_spares.is_none() => Subject::WhatIf,
+        false => Subject::PlanItself,
+    };
+    let spared =
+        report.what_if_spares.filter(|&n| n > 0).map(|n| format!("It would end {} of the plan.", count(n, "finding")));
+    let own = damage(report, &own, subject);
+    let nothing_added = (subject == Subject::PlanItself && (own.is_some() || spared.is_some())).then(|| {
+        format!("That would add no hidden damage{}.", if is_incomplete { " in what could be judged" } else { "" })
+    });
+    let sentences = [damage(report, &added, Subject::WhatIf).or(nothing_added), spared, own];
+    match sentences.into_iter().flatten().collect::<Vec<_>>().as_slice() {
         [] if only_states => "There is no change to check.".to_owned(),
         [] if counts.accepted > 0 => "No hidden damage found beyond what is accepted.".to_owned(),
         [] if is_incomplete => "No hidden damage found in what could be judged.".to_owned(),
         [] => "No hidden damage found.".to_owned(),
-        _ => clauses.join(", and ") + ".",
+        sentences => sentences.join(" "),
     }
 }
 
 fn caveats(report: &Report, counts: Counts) -> Vec<String> {
     let mut caveats = Vec::new();
-    let reasons: BTreeSet<PartialReason> = report.partial.iter().map(|partial| partial.reason).collect();
-    for reason in reasons {
-        let alike: Vec<_> = report.partial.iter().filter(|partial| partial.reason == reason).collect();
-        let is_alone = report.plans.len() == 1 && reason != PartialReason::Unreadable;
-        let plans = if is_alone {
-            String::new()
-        } else {
-            format!(" ({})", short_list(alike.iter().map(|partial| partial.plan.clone()), 3))
-        };
-        caveats.push(format!("Partial{plans}: {}", alike[0].message));
+    let mut alike = BTreeMap::<(&PartialReason, &str), Vec<&Partial>>::new();
+    for partial in &report.partial {
+        // Each limit has a message of its own. The other reasons differ only in their numbers.
+        let message = if partial.reason == PartialReason::Limit { partial.message.as_str() } else { "" };
+        alike.entry((&partial.reason, message)).or_default().push(partial);
+    }
+    let mut limits = 0;
+    for ((reason, _), alike) in alike {
+        limits += usize::from(*reason == PartialReason::Limit);
+        let is_alone = report.plans.len() == 1 && *reason != PartialReason::Unreadable;
+        let plans = short_list(alike.iter().map(|partial| partial.plan.clone()), 3);
+        let plans = if is_alone { String::new() } else { format!(" ({plans})") };
+        if *reason != PartialReason::Limit || limits <= MOST_LIMITS {
+            caveats.push(format!("Partial{plans}: {}", alike[0].message));
+        }
+    }
+    if limits > MOST_LIMITS {
+        caveats
+            .push(format!("Partial: limits cut the analysis short in {}.", count(limits - MOST_LIMITS, "more place")));
     }
     if !report.not_judged.is_empty() {
         let addresses = short_list(report.not_judged.iter().map(|entry| format!("`{}`", entry.address)), 2);
         caveats.push(format!("The dependants of {addresses} are not judged."));
     }
-    let alternating = report.notes.iter().filter(|note| note.kind == NoteKind::Alternates).count();
+    let notes = |kind: NoteKind| report.notes.iter().filter(move |note| note.kind == kind);
+    let assumed = notes(NoteKind::Assumption).filter(|note| note.resource.is_some()).count();
     let others = [
-        (alternating, "repair", "will not last"),
+        (notes(NoteKind::Alternates).count(), "repair", "will not last"),
+        (assumed, "change", "found harmless on an assumption; see the notes"),
+        (report.unused_inputs, "input", "not used, or only in part; see the notes"),
         (counts.possible, "possible finding", "to look at"),
         (counts.accepted, "finding", "accepted"),
     ];
@@ -118,24 +162,26 @@ fn caveats(report: &Report, counts: Counts) -> Vec<String> {
     caveats
 }
 
+/// Brings up to date all of the verdict that depends on which findings are accepted.
+pub(super) fn weigh(report: &mut Report) {
+    let counts = counts(report);
+    let is_incomplete = !report.partial.is_empty() || !report.not_judged.is_empty();
+    report.verdict.level = match counts.orphaned + counts.stripped + counts.blocked {
+        0 if is_incomplete => Level::Incomplete,
+        0 => Level::NoneFound,
+        _ => Level::Damage,
+    };
+    report.verdict.hidden = hidden(report, counts, is_incomplete);
+    report.verdict.caveats = caveats(report, counts);
+    report.verdict.counts = counts;
+}
+
 impl Writer<'_, '_, '_> {
-    pub(super) fn verdict(&self, report: &Report, outcome: &Outcome, moves: &Moves) -> Verdict {
-        let counts = counts(report);
-        let is_incomplete = !report.partial.is_empty() || !report.not_judged.is_empty();
-        let level = match counts.orphaned + counts.stripped + counts.blocked {
-            0 if is_incomplete => Level::Incomplete,
-            0 => Level::NoneFound,
-            _ => Level::Damage,
-        };
-        Verdict {
-            level,
-            announced: announced(report),
-            hidden: hidden(report, counts, is_incomplete),
-            losses: self.losses(outcome, moves),
-            caveats: caveats(report, counts),
-            checked: self.checked(report, outcome),
-            counts,
-        }
+    pub(super) fn add_verdict(&self, report: &mut Report, outcome: &Outcome) {
+        report.verdict.announced = announced(report, self.context.estate);
+        report.verdict.losses = losses::sentences(report);
+        report.verdict.checked = self.checked(report, outcome);
+        weigh(report);
     }
 
     fn checked(&self, report: &Report, outcome: &Outcome) -> String {
@@ -154,36 +200,5 @@ impl Writer<'_, '_, '_> {
             done if done.is_empty() => format!("Checked {resources}: nothing is replaced, deleted or updated."),
             done => format!("Checked {done}, among {resources}, {means}."),
         }
-    }
-
-    /// The data and the addresses that go, whether the plan announces it or not.
-    fn losses(&self, outcome: &Outcome, moves: &Moves) -> Vec<String> {
-        let is_deleted = |harm: &&crate::hazard::Harm| {
-            harm.is_claim()
-                && harm.kind != Kind::Blocked
-                && self.context.rule_of(harm).is_some_and(|rule| rule.effect == Effect::Deletes)
-        };
-        let swept = outcome.harms.iter().filter(is_deleted).map(|harm| harm.child);
-        let (mut destroyed, mut renumbered) = (BTreeMap::<&str, usize>::new(), BTreeMap::<&str, usize>::new());
-        for id in outcome.doomed.iter().copied().chain(swept) {
-            let facts = || self.context.types.facts(id, self.context.catalog);
-            let comes_back = self.resource(id).action != Action::Delete || moves.destination(id).is_some();
-            let holds = facts().find_map(|facts| facts.holds.as_deref());
-            let address = facts().find_map(|facts| facts.address.as_deref());
-            if let Some(noun) = holds.or(address.filter(|_| !comes_back)) {
-                *destroyed.entry(noun).or_default() += 1;
-            }
-            if let Some(noun) = address.filter(|_| comes_back) {
-                *renumbered.entry(noun).or_default() += 1;
-            }
-        }
-        let (destroys, will) =
-            if outcome.supposed.is_empty() { ("Destroys", "will") } else { ("Would destroy", "would") };
-        let things: Vec<String> = destroyed.into_iter().map(|(noun, n)| count(n, noun)).collect();
-        let addresses = renumbered.into_iter().map(|(noun, n)| match n {
-            1 => format!("The {noun} {will} get a new address."),
-            _ => format!("{} {will} get new addresses.", count(n, noun)),
-        });
-        (!things.is_empty()).then(|| format!("{destroys} {}.", list(&things))).into_iter().chain(addresses).collect()
     }
 }

@@ -45,8 +45,14 @@ fn report_on(folder: &str) -> Report {
 #[test]
 fn what_was_applied_is_still_suggested() {
     for (name, applied) in all_applied() {
-        let groups = report_on(&format!("cases/{}", applied.case)).groups;
-        let offered: Vec<Suggestion> = groups.into_iter().flat_map(|group| group.fixes).map(Suggestion::from).collect();
+        let mut folders = ["cases", "faults"].map(|set| format!("{set}/{}", applied.case)).into_iter();
+        let report = report_on(&folders.find(|folder| fixture(folder).is_dir()).unwrap());
+        let fixes = report
+            .groups
+            .into_iter()
+            .map(|group| group.fixes)
+            .chain(report.replacements.into_iter().map(|entry| entry.fixes));
+        let offered: Vec<Suggestion> = fixes.flatten().map(Suggestion::from).collect();
         assert!(!applied.suggestions.is_empty(), "{name}");
         for suggestion in &applied.suggestions {
             assert!(offered.contains(suggestion), "{name}: {suggestion:#?} is not among {offered:#?}");

@@ -3,6 +3,8 @@
 
 mod applied_fixes;
 mod cause;
+mod child_updates;
+mod crowds;
 mod diff;
 mod fixes;
 mod inference;
@@ -11,6 +13,8 @@ mod input_forms;
 mod input_limits;
 mod input_partial;
 mod input_refusals;
+mod locks;
+mod losses;
 mod own_rules;
 mod properties;
 mod public_plans;
@@ -19,6 +23,8 @@ mod reported_pairs;
 mod scale;
 mod score;
 mod secrets;
+mod settings;
+mod shifts;
 mod sketch;
 mod support;
 mod variants;

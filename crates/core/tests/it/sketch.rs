@@ -65,6 +65,11 @@ impl Sketch {
         Self { expressions: None, ..self.does(&["delete"]) }
     }
 
+    pub fn created(mut self) -> Self {
+        self.change["before"] = Value::Null;
+        self.does(&["create"]).forgets("id").forgets("arn")
+    }
+
     pub fn updated(mut self, name: &str, value: Value) -> Self {
         self.change["after"][name] = value;
         self.does(&["update"])
@@ -132,7 +137,7 @@ pub fn plan(sketches: &[Sketch]) -> Value {
         "resource_changes": sketches.iter().map(change).collect::<Vec<_>>(),
         "prior_state": {
             "format_version": "1.0",
-            "values": { "root_module": { "resources": sketches.iter().map(stored).collect::<Vec<_>>() } },
+            "values": { "root_module": { "resources": sketches.iter().filter(|sketch| !sketch.change["before"].is_null()).map(stored).collect::<Vec<_>>() } },
         },
         "configuration": { "root_module": root },
     })

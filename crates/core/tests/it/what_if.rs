@@ -81,3 +81,24 @@ fn what_is_fragile_comes_worst_first_and_agrees_with_its_what_if() {
         assert_eq!((counts.orphaned, counts.blocked), (orphaned, blocked));
     }
 }
+
+#[test]
+fn a_what_if_answers_with_what_it_adds_to_the_plan() {
+    let role = |name: &str| resource(&format!("aws_iam_role.{name}"), json!({ "id": name, "name": name }));
+    let policy = |name: &str| resource(&format!("aws_iam_role_policy.{name}"), json!({ "role": name }));
+    let plan = plan(&[role("a").replaced(), policy("a"), role("b"), policy("b"), role("idle")]);
+    let asked = |address| report(&[("plan.json", &plan)], &[address]);
+
+    let idle = asked("aws_iam_role.idle");
+    assert_eq!(idle.verdict.hidden, "That would add no hidden damage. The plan itself orphans 1 resource.");
+    let busy = asked("aws_iam_role.b");
+    assert_eq!(busy.verdict.hidden, "That would orphan 1 resource. The plan itself orphans 1 resource.");
+    assert_eq!(
+        Vec::from_iter(busy.findings.iter().map(|finding| (finding.child.as_str(), finding.is_what_if))),
+        [("aws_iam_role_policy.b", true), ("aws_iam_role_policy.a", false)]
+    );
+    assert_eq!(
+        asked("aws_iam_role_policy.a").verdict.hidden,
+        "That would add no hidden damage. It would end 1 finding of the plan."
+    );
+}

@@ -1,6 +1,6 @@
 //! A comment for a pull request.
 
-use orphanmap_core::report::{Group, Level, Replacement};
+use orphanmap_core::report::{Group, Level, Lost, Replacement};
 use orphanmap_core::text::{count, cut_end, list, number, short_list};
 use orphanmap_core::{Fix, Report};
 
@@ -14,6 +14,7 @@ const ROOM: usize = 60_000;
 /// The verdict and the chart leave most of the room to the findings.
 const LONGEST_SENTENCE: usize = 400;
 const LONGEST_FIX: usize = 4_000;
+const MOST_REMARKS: usize = 20;
 const MOST_CHILDREN: usize = 25;
 
 #[derive(Default)]
@@ -25,10 +26,14 @@ struct Comment {
 impl Comment {
     /// Adds the parts that fit, in order, and notes how many did not.
     fn fill(&mut self, heading: &str, noun: &str, parts: impl ExactSizeIterator<Item = String>) {
+        self.fill_up_to(ROOM, heading, noun, parts);
+    }
+
+    fn fill_up_to(&mut self, room: usize, heading: &str, noun: &str, parts: impl ExactSizeIterator<Item = String>) {
         let mut missing = parts.len();
         let mut heading = heading;
         for part in parts {
-            if self.text.len() + heading.len() + part.len() > ROOM {
+            if self.text.len() + heading.len() + part.len() > room {
                 break;
             }
             self.text += std::mem::take(&mut heading);
@@ -41,6 +46,10 @@ impl Comment {
 
 pub fn markdown(report: &Report) -> String {
     let mut comment = Comment { text: verdict(report), ..Comment::default() };
+    let lost = report.lost();
+    let line = |lost: &Lost| format!("- {}: {}\n", code(&report.located(lost.resource)), sentence(&lost.sentence));
+    comment.fill_up_to(ROOM / 2, "### What is lost\n\n", "lost resource", lost.iter().map(line));
+    comment.text.extend((!lost.is_empty()).then_some('\n'));
     if let Some((chart, is_cut)) = mermaid::chart(report) {
         comment.fill("", "graph", [code_block("mermaid", &chart)].into_iter());
         comment.left_out.extend(is_cut.then(|| "part of the graph".to_owned()));
@@ -78,13 +87,18 @@ fn paragraph(text: &str) -> String {
 fn verdict(report: &Report) -> String {
     let verdict = &report.verdict;
     let sign = match verdict.level {
-        Level::Damage => "✕",
-        Level::Incomplete => "?",
-        Level::NoneFound => "✓",
+        Level::Damage => "✕ ",
+        _ if !verdict.losses.is_empty() => "⚠ ",
+        Level::Incomplete => "? ",
+        Level::NoneFound if report.is_reassuring() => "✓ ",
+        Level::NoneFound => "",
     };
-    let mut text = format!("## {sign} {} {}\n\n", short(&verdict.announced), short(&verdict.hidden));
-    let remarks = verdict.losses.iter().chain(&verdict.caveats).take(16);
-    text.extend(remarks.map(|remark| short(remark) + "\n\n"));
+    let mut text = format!("## {sign}{} {}\n\n", short(&verdict.announced), short(&verdict.hidden));
+    for remarks in [&verdict.losses, &verdict.caveats] {
+        text.extend(remarks.iter().take(MOST_REMARKS).map(|remark| short(remark) + "\n\n"));
+        let more = remarks.len().saturating_sub(MOST_REMARKS);
+        text.extend((more > 0).then(|| format!("And {} more, left out here.\n\n", number(more))));
+    }
     let counts: Vec<(Change, usize)> = change_counts(report);
     if !counts.is_empty() {
         let row = |cell: &dyn Fn(&(Change, usize)) -> String| {
@@ -98,14 +112,16 @@ fn verdict(report: &Report) -> String {
 }
 
 fn group(report: &Report, group: &Group) -> String {
-    let mut text = format!("### {} {} ({})\n\n", group.kind.symbol(), sentence(&group.title), group.standing());
+    let mut text =
+        format!("### {} {} ({})\n\n", group.kind.symbol(), sentence(&group.title), report.standing_of(group));
     text += &format!("{}: {}", code(&report.located(group.resource)), paragraph(&group.explanation));
     for finding in report.findings_of(group).take(MOST_CHILDREN) {
         let accepted = finding.accepted.as_ref().map(|reason| format!(" (accepted: {})", sentence(reason)));
         text += &format!(
-            "- {} by {}{}\n",
+            "- {} by {}{}{}\n",
             code(&report.located(finding.resource)),
             code(&finding.attribute),
+            report.origin_of(finding, group).map(|origin| format!(" ({origin})")).unwrap_or_default(),
             accepted.unwrap_or_default()
         );
     }

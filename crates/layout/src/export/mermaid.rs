@@ -49,7 +49,7 @@ pub fn chart(report: &Report) -> Option<(String, bool)> {
 fn label(text: &str) -> String {
     let entity = |c: char| match c {
         ' ' | '.' | ',' | '_' | '-' => c.to_string(),
-        _ if c.is_alphanumeric() || "✕⊖⊘✓·…−→←›".contains(c) => c.to_string(),
+        _ if c.is_alphanumeric() || "✕⊖⊘·…−→←›".contains(c) => c.to_string(),
         _ => format!("#{};", u32::from(c)),
     };
     keep_end(text, LONGEST_LINE).chars().map(entity).collect()

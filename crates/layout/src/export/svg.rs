@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use orphanmap_core::Report;
-use orphanmap_core::report::Level;
-use orphanmap_core::text::printable;
+use orphanmap_core::report::{Level, Lost};
+use orphanmap_core::text::{number, printable};
 
 use super::WIDTH;
 use crate::draw::{MONOSPACE, Paint, Palette, Shape, shapes};
@@ -13,6 +13,7 @@ use crate::scene::{self, Rect, Style};
 use crate::{Atlas, Folds, Lens, Tone};
 
 const MARGIN: i32 = 14;
+const MOST_LOST: usize = 40;
 const NARROWEST: i32 = 640;
 
 /// Of the lens, the view and the filter count.
@@ -43,7 +44,15 @@ fn heading(report: &Report, message: Option<&str>, width: i32) -> (Shape, i32) {
     let hidden = if verdict.level == Level::Damage { Paint::Ink(Tone::Orphaned) } else { Paint::Text };
     let mut sentences =
         vec![(Style::Name, Paint::Text, verdict.announced.as_str()), (Style::Name, hidden, &verdict.hidden)];
-    let remarks = verdict.losses.iter().chain(&verdict.caveats).map(String::as_str).chain(message);
+    let lost = report.lost();
+    let line = |lost: &Lost| format!("− {}: {}", report.located(lost.resource), lost.sentence);
+    let more = lost.len().saturating_sub(MOST_LOST);
+    let more = (more > 0).then(|| format!("And {} more, which the other formats list.", number(more)));
+    let lost: Vec<String> = lost.iter().take(MOST_LOST).map(line).chain(more).collect();
+    sentences.extend(
+        verdict.losses.iter().chain(&lost).map(|loss| (Style::Faint, Paint::Ink(Tone::Destroyed), loss.as_str())),
+    );
+    let remarks = verdict.caveats.iter().map(String::as_str).chain(message);
     sentences.extend(remarks.map(|sentence| (Style::Faint, Paint::Muted, sentence)));
     let (mut group, mut y) = (Shape::new("g").with("font-family", MONOSPACE), MARGIN);
     for (style, paint, sentence) in sentences {

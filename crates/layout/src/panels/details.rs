@@ -1,7 +1,7 @@
 //! All that the report says about one resource.
 
 use orphanmap_core::report::{Finding, Group, Note, Replacement};
-use orphanmap_core::text::short_list;
+use orphanmap_core::text::{count, short_list};
 use orphanmap_core::{Action, Fix, Id, Kind};
 use serde::{Deserialize, Serialize};
 
@@ -10,7 +10,7 @@ use crate::atlas::Tie;
 use crate::{Atlas, Folds, Tone, Window};
 
 const PAGE_SIZE: usize = 8;
-/// A child of many parents tells of the first few.
+/// A child of many parents tells of the first few, and counts the rest.
 const MOST_HARMS: usize = 4;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -67,8 +67,12 @@ pub fn details(atlas: &Atlas, folds: &mut Folds) -> Option<Details> {
     let resource = &report.resources[id];
     let (type_name, name) = resource.type_and_name();
     let mut harms = Vec::new();
-    for finding in report.findings.iter().filter(|finding| finding.resource == id).take(MOST_HARMS) {
+    let mut findings = report.findings.iter().filter(|finding| finding.resource == id);
+    for finding in findings.by_ref().take(MOST_HARMS) {
         harms.push(suffered(atlas, folds, finding));
+    }
+    if let (Some(last), more @ 1..) = (harms.last_mut(), findings.count()) {
+        last.remarks.push(format!("It is in {} too, which the list has.", count(more, "other finding")));
     }
     for group in report.groups.iter().filter(|group| group.resource == id) {
         harms.push(done(atlas, folds, group));
@@ -95,7 +99,12 @@ pub fn details(atlas: &Atlas, folds: &mut Folds) -> Option<Details> {
         replacement: report.replacement_of(id).cloned(),
         not_judged: unjudged
             .map(|entry| (entry.reason.clone(), short_list(entry.dependants.iter().map(|at| format!("`{at}`")), 40))),
-        notes: report.notes.iter().filter(|note| note.resource == Some(id)).take(PAGE_SIZE).cloned().collect(),
+        notes: report
+            .notes
+            .iter()
+            .filter(|note| note.resource == Some(id))
+            .map(|note| Note { fixes: report.own_fixes(note).to_vec(), ..note.clone() })
+            .collect(),
         holds: ties("holds", atlas.children(id)),
         held_by: ties("held", atlas.parents(id)),
         what_if: (stays && !type_name.contains('.') && resource.deposed.is_none()).then(|| atlas.is_supposed(id)),

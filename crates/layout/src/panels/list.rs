@@ -2,10 +2,11 @@
 
 use orphanmap_core::report::{Fragile, Group, Note, NoteKind, Plan, Resource};
 use orphanmap_core::text::count;
-use orphanmap_core::{Confidence, Id};
+use orphanmap_core::{Action, Confidence, Id};
 use serde::{Deserialize, Serialize};
 
 use super::Row;
+use super::summary::lock_of;
 use crate::standing::change_text;
 use crate::{Act, Atlas, Change, Folds, Tone, View, Window};
 
@@ -31,6 +32,7 @@ pub fn wants_fragile(folds: &Folds) -> bool {
 pub fn sections(atlas: &Atlas, folds: &mut Folds) -> Vec<Section> {
     let mut lister = Lister { atlas, folds, sections: Vec::new(), has_shown_selection: false };
     lister.findings();
+    lister.lost();
     lister.doubts();
     lister.changes();
     lister.fragile();
@@ -71,6 +73,7 @@ impl Lister<'_, '_> {
         let title_of = |group: &Group| match group.confidence {
             _ if group.accepted => "Accepted",
             Confidence::Possible => "Possible",
+            _ if report.is_own_beside_what_if(group) => "In the plan itself",
             _ => "Findings",
         };
         // A selected child brings up the row of the change that harms it.
@@ -83,12 +86,21 @@ impl Lister<'_, '_> {
             (!group.is_repeat || atlas.is_filtered())
                 && report.findings_of(group).any(|finding| atlas.finding_matches(finding))
         };
-        for title in ["Findings", "Possible", "Accepted"] {
+        for title in ["Findings", "In the plan itself", "Possible", "Accepted"] {
             let groups = report.groups.iter().filter(|group| title_of(group) == title).filter(is_listed);
             self.add(title, title != "Accepted", groups.map(|group| (about(group), group)).collect(), |group| {
                 group_row(atlas, group)
             });
         }
+    }
+
+    /// Plain deletes have their own section among the changes.
+    fn lost(&mut self) {
+        let (atlas, lost) = (self.atlas, self.atlas.report.lost());
+        let entries = lost.iter().filter(|lost| !lost.is_plain_delete && atlas.matches(lost.resource));
+        self.add("What is lost", true, entries.map(|lost| (Some(lost.resource), lost)).collect(), |lost| {
+            Row::about(atlas, lost.resource, lost.sentence.clone(), Tone::Destroyed)
+        });
     }
 
     fn doubts(&mut self) {
@@ -119,6 +131,8 @@ impl Lister<'_, '_> {
             _ => {
                 // Without a second clause, it would only repeat its section's title.
                 let title = Some(change_text(&resources[id])).filter(|text| text.contains(" · "));
+                let name = resources[id].name.as_ref().filter(|_| resources[id].action == Action::Delete);
+                let title = title.or(name.map(|name| format!("`{name}`")));
                 Row::about(atlas, id, title.unwrap_or_default(), Tone::of_change(&resources[id]))
             }
         };
@@ -145,12 +159,13 @@ impl Lister<'_, '_> {
         let plans = &self.atlas.report.plans;
         let row = |plan: &Plan| {
             let changes = if plan.is_state { "a state".to_owned() } else { count(plan.changes, "change") };
-            let title = format!("{changes} · {}", count(plan.resources, "resource"));
+            let title = format!("{changes} · {}{}", count(plan.resources, "resource"), lock_of(plan));
             Row { title, address: plan.label.clone(), ..Row::default() }
         };
         for (title, has_changes) in [("Workspaces with changes", true), ("Unchanged workspaces", false)] {
             let chosen = plans.iter().filter(|plan| plans.len() > 1 && (plan.changes > 0) == has_changes);
-            self.add(title, has_changes, chosen.map(|plan| (None, plan)).collect(), row);
+            let is_open = has_changes || chosen.clone().any(|plan| plan.lock.is_some());
+            self.add(title, is_open, chosen.map(|plan| (None, plan)).collect(), row);
         }
     }
 }
@@ -170,8 +185,9 @@ fn note_row(atlas: &Atlas, note: &Note) -> Row {
         NoteKind::Alternates => "This repair will not last",
         NoteKind::Repair => "Repairs an earlier loss",
         NoteKind::Unowned => "Removes something that may be managed elsewhere",
-        NoteKind::Moved => "Looks like a rename",
-        NoteKind::Assumption | NoteKind::Input => "Rests on an assumption",
+        NoteKind::Moved => "Looks like a move",
+        NoteKind::Assumption => "Rests on an assumption",
+        NoteKind::Input | NoteKind::Other(_) => "Has a note",
     };
     let tone = if note.kind == NoteKind::Alternates { Tone::Stripped } else { Tone::Doubtful };
     match note.resource {
@@ -186,5 +202,5 @@ fn fragile_row(atlas: &Atlas, entry: &Fragile) -> Row {
         (orphaned, 0) => format!("Would orphan {}", count(orphaned, "resource")),
         (orphaned, blocked) => format!("Would orphan {} and be blocked by {blocked}", count(orphaned, "resource")),
     };
-    Row::about(atlas, entry.resource, title, Tone::Quiet)
+    Row::about(atlas, entry.resource, title + if entry.may_be_more { ", or more" } else { "" }, Tone::Quiet)
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use foldhash::HashMap;
-use orphanmap_core::report::{Resource, Verdict};
+use orphanmap_core::report::{Plan, Resource, Verdict};
 use orphanmap_core::text::count;
 use orphanmap_core::{Report, address};
 use serde::{Deserialize, Serialize};
@@ -19,6 +19,7 @@ pub struct Summary {
     /// "plan.json · Terraform 1.15.5 · 49 resources".
     pub loaded: String,
     pub is_what_if: bool,
+    pub is_reassuring: bool,
     pub changes: Vec<(Change, usize)>,
 }
 
@@ -33,6 +34,7 @@ pub fn summary(report: &Report) -> Summary {
         verdict: report.verdict.clone(),
         loaded: loaded(report),
         is_what_if: !report.what_if.is_empty(),
+        is_reassuring: report.is_reassuring(),
         changes: change_counts(report),
     }
 }
@@ -51,9 +53,13 @@ pub(crate) fn loaded(report: &Report) -> String {
     let resources =
         count(report.plans.iter().fold(0, |sum: usize, plan| sum.saturating_add(plan.resources)), "resource");
     match report.plans.as_slice() {
-        [plan] => format!("{} · {} · {resources}", plan.label, plan.tool),
+        [plan] => format!("{} · {} · {resources}{}", plan.label, plan.tool, lock_of(plan)),
         plans => format!("{} · {resources}", count(plans.len(), "workspace")),
     }
+}
+
+pub(crate) fn lock_of(plan: &Plan) -> String {
+    plan.lock.as_ref().map(|file| format!(" · {file}")).unwrap_or_default()
 }
 
 pub(crate) fn change_counts(report: &Report) -> Vec<(Change, usize)> {

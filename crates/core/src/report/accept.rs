@@ -1,0 +1,93 @@
+//! Marks the findings that a rules file accepts, in a new report or a stored one.
+
+use std::cmp::Reverse;
+
+use foldhash::HashMap;
+
+use super::{Group, Note, NoteKind, Report, verdict};
+use crate::catalog::{Catalog, Confidence, Kind};
+use crate::text::printable;
+
+/// The reason for which it is accepted.
+pub(super) fn acceptance(catalog: &Catalog, kind: Kind, parent: &str, child: &str) -> Option<String> {
+    let entry = catalog.accepted.iter().find(|entry| entry.covers(kind, parent, child))?;
+    Some(printable(&entry.reason).into_owned())
+}
+
+/// Applies to a stored report all that needs no plan, and says what does. `unused` tells of other files beside it.
+pub fn accept(report: &mut Report, catalog: &Catalog, unused: &[String]) {
+    let mut messages: Vec<String> = unused.iter().map(|reason| format!("Skipped: {reason}")).collect();
+    messages.extend(catalog.files_for_plans.iter().map(|file| {
+        format!("{file}: only its `[[accept]]` entries apply to a stored report. The rest needs the plan.")
+    }));
+    let mut is_changed = !messages.is_empty();
+    report.unused_inputs = report.unused_inputs.saturating_add(messages.len());
+    let note = |message| Note { kind: NoteKind::Input, resource: None, message, fixes: Vec::new() };
+    report.notes.extend(messages.into_iter().map(note));
+    for finding in report.findings.iter_mut().filter(|finding| finding.accepted.is_none()) {
+        finding.accepted = acceptance(catalog, finding.kind, &finding.parent, &finding.child);
+        is_changed |= finding.accepted.is_some();
+    }
+    // Otherwise the report stays word for word as it was stored.
+    if is_changed {
+        for group in &mut report.groups {
+            let open =
+                group.findings.iter().map(|&at| &report.findings[at]).filter(|finding| finding.accepted.is_none());
+            let surest = open.map(|finding| finding.confidence).min();
+            (group.accepted, group.confidence) = (surest.is_none(), surest.unwrap_or(group.confidence));
+        }
+        arrange(report);
+        verdict::weigh(report);
+    }
+}
+
+/// Puts the groups in order, what a what-if adds and then the worst first, and marks those that repeat.
+pub(super) fn arrange(report: &mut Report) {
+    let mut groups = std::mem::take(&mut report.groups);
+    groups.sort_by_cached_key(|group| {
+        let open = || report.findings_of(group).filter(|finding| finding.accepted.is_none());
+        let is_guess = group.confidence == Confidence::Possible;
+        let is_own = !open().any(|finding| finding.is_what_if);
+        (
+            group.accepted,
+            is_guess && !group.accepted,
+            is_own,
+            group.kind,
+            group.confidence,
+            Reverse(open().count()),
+            group.resource,
+        )
+    });
+    let mut findings: Vec<_> = std::mem::take(&mut report.findings).into_iter().map(Some).collect();
+    for (number, group) in groups.into_iter().enumerate() {
+        let first = report.findings.len();
+        report.findings.extend(group.findings.iter().filter_map(|&at| findings[at].take()));
+        report.findings[first..].iter_mut().for_each(|finding| finding.group = number);
+        let findings = (first..report.findings.len()).collect();
+        report.groups.push(Group { findings, repeats: Vec::new(), is_repeat: false, ..group });
+    }
+    mark_repeats(report);
+}
+
+/// The same module applied in many folders has the same finding in each.
+fn mark_repeats(report: &mut Report) {
+    let mut first = HashMap::default();
+    let mut repeats = Vec::new();
+    for (number, group) in report.groups.iter().enumerate().filter(|_| report.plans.len() > 1) {
+        let children: Vec<&str> = group.findings.iter().map(|&at| report.findings[at].child.as_str()).collect();
+        let original = *first
+            .entry((
+                &group.title,
+                group.confidence,
+                group.accepted,
+                &report.resources[group.resource].address,
+                children,
+            ))
+            .or_insert(number);
+        repeats.extend((original != number).then_some((original, number)));
+    }
+    for (original, repeat) in repeats {
+        report.groups[original].repeats.push(repeat);
+        report.groups[repeat].is_repeat = true;
+    }
+}
