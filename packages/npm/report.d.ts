@@ -14,6 +14,18 @@ export interface Report {
    * The resources that were treated as replaced on request. Indexes into `resources`.
    */
   what_if: number[];
+  /**
+   * With a what-if: how many of the plan's own findings it would end.
+   */
+  what_if_spares?: number;
+  /**
+   * Resources that hold data and are destroyed, by the plan or with a parent.
+   */
+  data_losses?: Loss[];
+  /**
+   * Resources that give up a network address.
+   */
+  address_losses?: Loss[];
   findings: Finding[];
   /**
    * Worst first.
@@ -26,6 +38,10 @@ export interface Report {
   not_judged: NotJudged[];
   partial: PartialPlan[];
   notes: Note[];
+  /**
+   * How many of the notes tell of a file that was not used, or only in part.
+   */
+  unused_inputs?: number;
   fragile: Fragile[];
   resources: Resource[];
   links: Link[];
@@ -80,8 +96,35 @@ export interface Plan {
    * Such as `Terraform 1.15.5`.
    */
   tool: string;
+  /**
+   * The lock file that its provider versions come from.
+   */
+  lock?: string;
   resources: number;
   changes: number;
+}
+export interface Loss {
+  address: string;
+  /**
+   * An index into `resources`.
+   */
+  resource: number;
+  /**
+   * Such as `database`.
+   */
+  noun: string;
+  /**
+   * What the cloud calls it, unless that is secret.
+   */
+  name?: string;
+  /**
+   * A new, empty one takes its place.
+   */
+  comes_back: boolean;
+  /**
+   * Only the what-if destroys it.
+   */
+  is_what_if?: boolean;
 }
 /**
  * One child that one change harms, or is blocked by.
@@ -134,6 +177,10 @@ export interface Finding {
    * The reason that a rules file gives for accepting it.
    */
   accepted?: string;
+  /**
+   * The what-if adds it; the plan alone does not have it.
+   */
+  is_what_if?: boolean;
 }
 /**
  * The findings of one kind that one change causes.
@@ -253,7 +300,16 @@ export interface PartialPlan {
    */
   plan: string;
   reason:
-    "errored" | "targeted" | "refresh_only" | "deferred" | "trimmed" | "unknown_action" | "state_only" | "unreadable";
+    | "errored"
+    | "targeted"
+    | "refresh_only"
+    | "deferred"
+    | "trimmed"
+    | "unknown_action"
+    | "state_only"
+    | "unreadable"
+    | "limit"
+    | "invoked_actions";
   message: string;
 }
 /**
@@ -278,6 +334,10 @@ export interface Fragile {
   resource: number;
   orphaned: number;
   blocked: number;
+  /**
+   * A limit cut the count short.
+   */
+  may_be_more?: boolean;
 }
 export interface Resource {
   address: string;
@@ -300,6 +360,10 @@ export interface Resource {
     | "no_op"
     | "unplanned"
     | "other";
+  /**
+   * What the cloud calls an object that is deleted or replaced, unless that is secret.
+   */
+  name?: string;
   /**
    * The key of a deposed object.
    */

@@ -20,6 +20,8 @@ test("a lock file counts only for its own plan, and is shown beside it", async (
   await open(page, twoLocks("old/plan.json"));
   await addPlan(page, [twoLocks("new/plan.json"), twoLocks(`new/${LOCK}`)]);
   await expect(verdict(page)).toContainText("strip 2 resources");
+  await open(page, twoLocks("new/plan.json"));
+  await addPlan(page, [twoLocks("old/plan.json"), twoLocks(`old/${LOCK}`)]);
   await expect(page.locator(".list .row", { hasText: LOCK })).toHaveCount(1);
   await expect(page.locator(".list .row", { hasText: LOCK })).toContainText("plan.json (2)");
 });

@@ -21,7 +21,7 @@ pub struct Budget(Cell<usize>);
 impl Budget {
     /// For links, which take memory and fill the report.
     pub fn for_links(resources: usize) -> Self {
-        Self(Cell::new(resources.saturating_mul(16).saturating_add(8192)))
+        Self(Cell::new(resources.saturating_mul(2).saturating_add(8192)))
     }
 
     pub fn for_comparisons(resources: usize) -> Self {

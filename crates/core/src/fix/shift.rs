@@ -26,7 +26,9 @@ impl Fixer<'_, '_, '_> {
         let names: Vec<String> = shift.by_index.iter().map(|name| format!("`{}`", self.redactor.key(name))).collect();
         let catch = match names.as_slice() {
             [] => String::new(),
-            names => format!("Make {} follow the item too, or a moved object changes and may be replaced.", list(names)),
+            names => {
+                format!("Make {} follow the item too, or a moved object changes and may be replaced.", list(names))
+            }
         };
         self.key_by_name(shift).into_iter().chain([self.move_in_state(shift)]).map(|fix| fix.warn(&catch)).collect()
     }

@@ -17,6 +17,9 @@ use crate::crowd::{Answers, Crowd, FEW, Selection};
 use crate::limit::{Budget, Limit};
 use crate::plan::{Estate, Id, address};
 
+/// So many of a crowd are linked whatever the budget.
+const ALWAYS_LINKED: usize = 4;
+
 pub struct Query<'q> {
     pub child: Id,
     pub scopes: &'q ScopeSet,
@@ -250,7 +253,7 @@ impl Seeker<'_, '_, '_> {
             let changed = members.partition_point(|&id| self.estate.resources[id].action.changes());
             let ends: [(usize, &Budget); 2] =
                 [(changed, &self.budgets.changed), (members.len(), &self.budgets.unchanged)];
-            let mut taken = members.len().min(FEW);
+            let mut taken = members.len().min(ALWAYS_LINKED);
             for (end, budget) in ends {
                 if !budget.spend(end.saturating_sub(taken)) {
                     break;

@@ -188,7 +188,15 @@ fn arguments_by_index<'e>(items: &BTreeMap<usize, Id>, sources: &Sources, estate
         let stays_behind = |(name, value): &&Entry| {
             value.scalar().is_some() && value == place.before.get(name) && value != item.before.get(name)
         };
-        names.extend(place.after().entries().iter().filter(|_| place.action.replaces()).filter(stays_behind).map(|(name, _)| name.as_ref()));
+        names.extend(
+            place
+                .after()
+                .entries()
+                .iter()
+                .filter(|_| place.action.replaces())
+                .filter(stays_behind)
+                .map(|(name, _)| name.as_ref()),
+        );
     }
     names.into_iter().collect()
 }

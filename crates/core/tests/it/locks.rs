@@ -27,11 +27,13 @@ fn locks(report: &Report) -> Vec<bool> {
 
 #[test]
 fn a_lock_goes_only_with_the_plan_that_it_came_with() {
-    let (old, new, lock) = (("old", "plan.json"), ("new", "plan.json"), ("new", LOCK));
-    for batches in [&[&[old][..], &[new, lock]][..], &[&[old], &[new], &[lock]]] {
+    let (old, new, lock) = (("old", "plan.json"), ("new", "plan.json"), ("old", LOCK));
+    for batches in [&[&[new][..], &[old, lock]][..], &[&[new], &[old], &[lock]]] {
         let report = opened(batches);
         assert_eq!((locks(&report), report.verdict.counts.stripped), (vec![false, true], 2));
     }
+    let report = opened(&[&[old], &[new, ("new", LOCK)]]);
+    assert_eq!((report.plans[0].lock.as_ref(), report.verdict.counts.stripped), (None, 2));
 }
 
 #[test]

@@ -19,7 +19,13 @@ fn a_setting_that_is_no_constant_gives_no_certain_claim() {
     for finding in &report.findings {
         assert_eq!(finding.confidence, Confidence::Likely);
     }
-    assert!(report.findings[0].evidence.iter().any(|line| line.contains("equals `var.allow_destroy`")));
+    assert!(
+        report
+            .findings
+            .iter()
+            .flat_map(|finding| &finding.evidence)
+            .any(|line| line.contains("equals `var.allow_destroy`"))
+    );
 }
 
 #[test]

@@ -68,7 +68,8 @@ fn an_edit_in_place_is_no_shift() {
 
 #[test]
 fn values_that_only_partly_move_are_an_edit_or_a_catch() {
-    let subnet = |at: usize, zone: &str| resource(&format!("acme_subnet.s[{at}]"), json!({ "zone": zone, "range": at }));
+    let subnet =
+        |at: usize, zone: &str| resource(&format!("acme_subnet.s[{at}]"), json!({ "zone": zone, "range": at }));
     let moved = |at: usize, old: &str, new: &str| subnet(at, old).forced_by("zone", Some(json!(new)));
     assert_eq!(notes(&judge(&[moved(0, "a", "c"), moved(1, "b", "a")]), NoteKind::Moved), NONE);
     let shorter = judge(&[moved(0, "a", "b"), subnet(1, "b").deleted()]);

@@ -3,7 +3,7 @@
 use orphanmap_core::Kind;
 use serde_json::{Value, json};
 
-use crate::recorded::{Case, Score, all_cases};
+use crate::recorded::{Case, Harm, Score, all_cases};
 
 /// Calls `edit` on every object in the value, innermost first.
 fn each_object(value: &mut Value, edit: &mut impl FnMut(&mut Value)) {
@@ -52,7 +52,14 @@ fn links_through_locals() {
 
 #[test]
 fn literal_names_without_any_dependency() {
-    assert_truth_holds(all_cases(), |plan| {
+    // Only its reference made this policy's update wait for the new role. Without it, the two race.
+    let with_race = |mut case: Case| {
+        if case.name == "aws-iam-role-replace-updated-policy" {
+            case.truth.harm.push(Harm { child: "aws_iam_role_policy.lake".to_owned(), ..case.truth.harm[0].clone() });
+        }
+        case
+    };
+    assert_truth_holds(all_cases().into_iter().map(with_race), |plan| {
         rewrite_references(plan, &json!({ "constant_value": "literal" }));
         each_object(&mut plan["prior_state"], &mut |object| _ = object.as_object_mut().unwrap().remove("depends_on"));
     });

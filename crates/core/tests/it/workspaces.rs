@@ -121,7 +121,7 @@ fn an_assumption_that_clears_an_update_is_printed_too() {
     let plan = plan(&[queue, resource("acme_alarm.full", json!({ "on": "jobs" }))]);
     assert_eq!(
         notes(&report(&[("plan.json", &plan), ("rules.toml", &rules)], &[]), NoteKind::Assumption),
-        ["No strip is reported for `acme_queue.jobs`. Assumes that acme is not before 3.0.0: Terraform takes the \
+        ["No harm is reported for `acme_queue.jobs`. Assumes that acme is not before 3.0.0: Terraform takes the \
           newest version that the constraint admits. Add `.terraform.lock.hcl` to settle it."]
     );
 }
