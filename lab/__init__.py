@@ -1,0 +1,1 @@
+"""Records what Terraform really does. Run it through scripts/record."""
