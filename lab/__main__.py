@@ -13,6 +13,8 @@ from lab.backends import Backends
 from lab.case import load_case
 from lab.errors import RecordError
 from lab.isolation import require_loopback_only
+from lab.order.record import NEEDS as ORDER_NEEDS
+from lab.order.record import record_order
 from lab.record_case import judge_again, record_case
 from lab.record_fix import load_fix, record_fix
 
@@ -23,13 +25,19 @@ def parse_arguments() -> argparse.Namespace:
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("--judge", action="store_true")
     mode.add_argument("--fix", action="store_true")
-    parser.add_argument("folders", metavar="FOLDER", nargs="+", type=lambda text: Path(text).resolve())
-    return parser.parse_args()
+    mode.add_argument("--order", nargs=3, metavar=("FOLDER", "FIRST_SEED", "COUNT"))
+    parser.add_argument("folders", metavar="FOLDER", nargs="*", type=lambda text: Path(text).resolve())
+    options = parser.parse_args()
+    if bool(options.order) == bool(options.folders):
+        parser.error("give either folders or --order")
+    if options.order and not all(word.isdecimal() for word in options.order[1:]):
+        parser.error("FIRST_SEED and COUNT must be whole numbers")
+    return options
 
 
 def needs(options: argparse.Namespace) -> list[str]:
     """The parts to install, while there is still a network."""
-    parts: list[str] = []
+    parts = ORDER_NEEDS.copy() if options.order else []
     for folder in [] if options.judge else options.folders:
         with suppress(RecordError):  # Recording reports it, and goes on to the other folders.
             parts += (load_fix(folder)[1] if options.fix else load_case(folder)).needs()
@@ -60,6 +68,12 @@ def main() -> int:
     if options.judge:
         return attempt_each(options.folders, judge_again)
     require_loopback_only()
+    if options.order:
+        parent, first, count = options.order
+        seeds = {
+            Path(parent, f"extended-{seed}"): seed for seed in range(int(first), int(first) + int(count))
+        }
+        return attempt_each(seeds, lambda folder: record_order(folder, seeds[folder]))
     with closing(Backends()) as backends:
         return attempt_each(
             options.folders, partial(record_fix if options.fix else record_case, backends=backends)

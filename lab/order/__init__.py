@@ -1,0 +1,1 @@
+"""Random edits, with the order that Terraform gives their steps."""
