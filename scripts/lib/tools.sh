@@ -19,7 +19,7 @@ use_tool() {
 }
 
 # What an earlier run installed comes before the machine's own, which was not good enough.
-for installed in micromamba node rust bindgen trunk binaryen xz shellcheck actionlint firefox; do
+for installed in micromamba node rust bindgen trunk binaryen xz shellcheck actionlint firefox python; do
   if [ -d "$TOOLS/$installed/bin" ]; then use_tool "$installed"; fi
 done
 

@@ -1,0 +1,1 @@
+"""Tests that need no Terraform. `scripts/test lab` runs them."""
