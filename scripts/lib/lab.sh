@@ -30,9 +30,12 @@ need_pypi_package() {
 }
 
 need_lab_python() {
-  [ -x "$LAB/venv/bin/python3" ] && [ -x "$LAB/venv/bin/pip" ] && return
-  if has_version python3 3.11 && python3 -m venv --clear "$LAB/venv" >/dev/null 2>&1; then return; fi
-  rm -rf "${LAB:?}/venv"
+  local home=$LAB/venv
+  [ -x "$home/bin/python3" ] && [ -x "$home/bin/pip" ] && return
+  # It may be another user's, and in use.
+  [ ! -e "$home" ] || fail "the Python in $home does not run. Delete that folder, or set ORPHANMAP_LAB to another."
+  if has_version python3 3.11 && python3 -m venv "$home" >/dev/null 2>&1; then return; fi
+  rm -rf "$home"
   need_conda_packages venv python=3.11 pip
 }
 
