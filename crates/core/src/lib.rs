@@ -28,7 +28,7 @@ mod value;
 mod version;
 
 pub use analysis::{Analysis, WhatIfError};
-pub use catalog::{Catalog, Confidence, Effect, Kind};
+pub use catalog::{Catalog, Confidence, Effect, Kind, Mechanism};
 pub use fix::{Fix, Stage};
 pub use input::{InputError, Inputs, Origin, Problem};
 pub use plan::{Action, Id, address};

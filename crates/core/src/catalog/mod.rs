@@ -4,6 +4,7 @@ pub(crate) mod condition;
 mod describe;
 pub(crate) mod entries;
 pub(crate) mod key;
+mod mechanism;
 pub(crate) mod pattern;
 pub(crate) mod rule;
 pub(crate) mod template;
@@ -15,6 +16,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 pub use describe::{RuleSummary, TypeSummary};
+pub use mechanism::Mechanism;
 pub use rule::{Confidence, Effect, Kind};
 pub use usage::Usage;
 
@@ -40,11 +42,11 @@ struct RulesFile {
     #[serde(default)]
     r#type: Vec<Spanned<TypeFacts>>,
     #[serde(default)]
-key: Vec<Spanned<Key>>,
-#[serde(default)]
-guard: Vec<Spanned<Guard>>,
-#[serde(default)]
-lists: BTreeMap<String, Spanned<TypePattern>>,
+    key: Vec<Spanned<Key>>,
+    #[serde(default)]
+    guard: Vec<Spanned<Guard>>,
+    #[serde(default)]
+    lists: BTreeMap<String, Spanned<TypePattern>>,
     #[serde(default)]
     provider: Vec<Provider>,
     inference: Option<InferenceWords>,
@@ -64,14 +66,14 @@ pub struct Catalog {
     pub(crate) rules: Vec<Rule>,
     pub(crate) types: Vec<TypeFacts>,
     pub(crate) keys: Vec<Key>,
-pub(crate) guards: Vec<Guard>,
-pub(crate) accepted: Vec<Acceptance>,
+    pub(crate) guards: Vec<Guard>,
+    pub(crate) accepted: Vec<Acceptance>,
     pub(crate) inference: InferenceWords,
     pub(crate) secrets: SecretWords,
     pub(crate) diff: DiffWords,
     /// How many of the rules, from the first, are the users' own.
     pub(crate) own_rules: usize,
-pub(crate) own_keys: usize,
+    pub(crate) own_keys: usize,
     /// The users' files that hold more than accepted findings.
     pub(crate) files_for_plans: Vec<String>,
     lists: Lists,
@@ -132,7 +134,7 @@ impl Catalog {
         let rules = file.rule.iter().map(|rule| (rule.span(), rule.get_ref().mistake()));
         let accepted = file.accept.iter().map(|entry| (entry.span(), entry.get_ref().mistake()));
         let keys = file.key.iter().map(|key| (key.span(), key.get_ref().mistake()));
-if let Some((span, Some(message))) = rules.chain(accepted).chain(keys).find(|(_, message)| message.is_some()) {
+        if let Some((span, Some(message))) = rules.chain(accepted).chain(keys).find(|(_, message)| message.is_some()) {
             return Err(mistake(span.start, message));
         }
         for (name, list) in file.lists {
@@ -147,11 +149,15 @@ if let Some((span, Some(message))) = rules.chain(accepted).chain(keys).find(|(_,
             parent.expand(&self.lists).and(child.expand(&self.lists)).map_err(|message| mistake(start, &message))?;
         }
         let of_facts = file.r#type.iter_mut().map(|facts| (facts.span(), &mut facts.get_mut().name));
-let of_keys = file.key.iter_mut().map(|key| (key.span(), &mut key.get_mut().types));
-let of_guards = file.guard.iter_mut().map(|guard| (guard.span(), &mut guard.get_mut().types));
-for (span, types) in of_facts.chain(of_keys).chain(of_guards) { types.expand(&self.lists).map_err(|message| mistake(span.start, &message))?; }
+        let of_keys = file.key.iter_mut().map(|key| (key.span(), &mut key.get_mut().types));
+        let of_guards = file.guard.iter_mut().map(|guard| (guard.span(), &mut guard.get_mut().types));
+        for (span, types) in of_facts.chain(of_keys).chain(of_guards) {
+            types.expand(&self.lists).map_err(|message| mistake(span.start, &message))?;
+        }
         let has_words = file.inference.is_some() || file.secrets.is_some();
-        if has_words || file.rule.len() + file.r#type.len() + file.provider.len() + file.key.len() + file.guard.len() > 0 {
+        if has_words
+            || file.rule.len() + file.r#type.len() + file.provider.len() + file.key.len() + file.guard.len() > 0
+        {
             self.files_for_plans.push(name.to_owned());
         }
         self.rules.extend(file.rule.into_iter().map(Spanned::into_inner).map(|mut rule| {
@@ -159,8 +165,8 @@ for (span, types) in of_facts.chain(of_keys).chain(of_guards) { types.expand(&se
             rule
         }));
         self.keys.extend(file.key.into_iter().map(|key| Key { file: name.to_owned(), ..key.into_inner() }));
-self.guards.extend(file.guard.into_iter().map(|guard| Guard { file: name.to_owned(), ..guard.into_inner() }));
-self.accepted.extend(file.accept.into_iter().map(Spanned::into_inner));
+        self.guards.extend(file.guard.into_iter().map(|guard| Guard { file: name.to_owned(), ..guard.into_inner() }));
+        self.accepted.extend(file.accept.into_iter().map(Spanned::into_inner));
         self.types.extend(file.r#type.into_iter().map(Spanned::into_inner));
         self.providers.extend(file.provider);
         self.diff.names.extend(file.diff.names);
@@ -186,8 +192,9 @@ self.accepted.extend(file.accept.into_iter().map(Spanned::into_inner));
     pub fn forget_rules(&mut self) {
         self.rules.clear();
         self.keys.clear();
-self.guards.clear();
-(self.own_rules, self.own_keys) = (0, 0); }
+        self.guards.clear();
+        (self.own_rules, self.own_keys) = (0, 0);
+    }
 
     pub(crate) fn provider_of(&self, type_name: &str) -> &Provider {
         let prefix = type_name.split('_').next().unwrap_or_default();
@@ -195,13 +202,15 @@ self.guards.clear();
     }
 
     /// The type's entries in `keys`. A user's own take the place of the catalog's.
-pub(crate) fn keys_of(&self, names: &[String]) -> Vec<usize> {
-let mut found: Vec<usize> = (0..self.keys.len()).filter(|&at| self.keys[at].types.matches(names)).collect();
-if found.first().is_some_and(|&first| first < self.own_keys) { found.retain(|&at| at < self.own_keys); }
-found
-}
+    pub(crate) fn keys_of(&self, names: &[String]) -> Vec<usize> {
+        let mut found: Vec<usize> = (0..self.keys.len()).filter(|&at| self.keys[at].types.matches(names)).collect();
+        if found.first().is_some_and(|&first| first < self.own_keys) {
+            found.retain(|&at| at < self.own_keys);
+        }
+        found
+    }
 
-/// The type's name, then its older and newer names.
+    /// The type's name, then its older and newer names.
     pub fn names_of(&self, type_name: &str) -> Vec<String> {
         self.provider_of(type_name).names_of(type_name)
     }

@@ -82,28 +82,29 @@ impl Catalog {
             all.extend(usages.into_iter().map(|usage| Usage { siblings: siblings.clone(), ..usage }));
         }
         for key in &self.keys {
-let paths = key.paths().chain(key.when.keys()).chain(key.unless.keys());
-all.extend(Usage::all_of(&key.file, &key.types, &[], &steps(paths.collect())));
-}
-for guard in &self.guards {
-all.extend(Usage::all_of(&guard.file, &guard.types, &[], &steps(guard.paths().collect())));
-}
-all }
+            let paths = key.paths().chain(key.when.keys()).chain(key.unless.keys());
+            all.extend(Usage::all_of(&key.file, &key.types, &[], &steps(paths.collect())));
+        }
+        for guard in &self.guards {
+            all.extend(Usage::all_of(&guard.file, &guard.types, &[], &steps(guard.paths().collect())));
+        }
+        all
+    }
 
-/// The types that a rule names in full, and that no `[[key]]` speaks of.
-pub fn types_without_key(&self) -> BTreeSet<&str> {
-let named = self.rules.iter().flat_map(|rule| rule.parent.included.iter().chain(&rule.child.included));
-let named: BTreeSet<&str> = named.filter(|glob| glob.is_literal()).map(Glob::as_str).collect();
-named.into_iter().filter(|name| self.keys_of(&self.names_of(name)).is_empty()).collect()
-}
+    /// The types that a rule names in full, and that no `[[key]]` speaks of.
+    pub fn types_without_key(&self) -> BTreeSet<&str> {
+        let named = self.rules.iter().flat_map(|rule| rule.parent.included.iter().chain(&rule.child.included));
+        let named: BTreeSet<&str> = named.filter(|glob| glob.is_literal()).map(Glob::as_str).collect();
+        named.into_iter().filter(|name| self.keys_of(&self.names_of(name)).is_empty()).collect()
+    }
 
-/// The files of entries that lack an https `source`, or, but for keys, a `why`.
+    /// The files of entries that lack an https `source`, or, but for keys, a `why`.
     pub fn uncited(&self) -> Vec<&str> {
         let rules = self.rules.iter().map(|rule| (&rule.file, rule.why.is_some(), &rule.source));
-let guards = self.guards.iter().map(|guard| (&guard.file, guard.why.is_some(), &guard.source));
-let keys = self.keys.iter().map(|key| (&key.file, true, &key.source));
-let is_cited = |source: &Option<String>| source.as_ref().is_some_and(|url| url.starts_with("https://"));
-let lacking = rules.chain(guards).chain(keys).filter(|(_, has_why, source)| !has_why || !is_cited(source));
-lacking.map(|(file, ..)| file.as_str()).collect()
-}
+        let guards = self.guards.iter().map(|guard| (&guard.file, guard.why.is_some(), &guard.source));
+        let keys = self.keys.iter().map(|key| (&key.file, true, &key.source));
+        let is_cited = |source: &Option<String>| source.as_ref().is_some_and(|url| url.starts_with("https://"));
+        let lacking = rules.chain(guards).chain(keys).filter(|(_, has_why, source)| !has_why || !is_cited(source));
+        lacking.map(|(file, ..)| file.as_str()).collect()
+    }
 }

@@ -26,6 +26,7 @@ mod secrets;
 mod settings;
 mod shifts;
 mod sketch;
+mod snapshots;
 mod support;
 mod variants;
 mod verdict;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use orphanmap_core::report::Finding;
-use orphanmap_core::{Analysis, Catalog, Confidence, Inputs, Kind, Origin, Report};
+use orphanmap_core::{Analysis, Catalog, Confidence, Inputs, Kind, Mechanism, Origin, Report};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -12,15 +12,25 @@ use crate::support::fixture;
 
 #[derive(Debug, Clone, Deserialize)]
 pub struct Harm {
-    pub kind: Kind,
+    #[serde(rename = "kind")]
+    pub mechanism: Mechanism,
     pub parent: String,
     pub child: String,
 }
 
 impl Harm {
     fn is_found_by(&self, finding: &Finding) -> bool {
-        (finding.kind, &finding.child) == (self.kind, &self.child)
-            && (finding.parent == self.parent || finding.via.contains(&self.parent))
+        let (ours, theirs) =
+            (BTreeSet::from([&self.parent, &self.child]), BTreeSet::from([&finding.parent, &finding.child]));
+        finding.kind == self.mechanism.kind()
+            && match self.mechanism {
+                Mechanism::Orphaned | Mechanism::Stripped | Mechanism::Blocked => {
+                    finding.child == self.child && (finding.parent == self.parent || finding.via.contains(&self.parent))
+                }
+                Mechanism::Refused => ours.contains(&finding.parent),
+                // Either of the two may be the parent.
+                Mechanism::Collides | Mechanism::Erased | Mechanism::Overwritten => ours == theirs,
+            }
     }
 }
 
@@ -50,17 +60,32 @@ pub fn read_json(path: &str) -> Value {
     serde_json::from_slice(&std::fs::read(fixture(path)).unwrap()).unwrap()
 }
 
+pub fn folders_in(set: &str) -> BTreeSet<String> {
+    let folders = std::fs::read_dir(fixture(set)).unwrap().map(|entry| entry.unwrap());
+    folders.filter(|entry| entry.path().is_dir()).map(|entry| entry.file_name().into_string().unwrap()).collect()
+}
+
+/// Edits that orphan, strip, block or do no harm.
 pub fn all_cases() -> Vec<Case> {
-    let folders = std::fs::read_dir(fixture("cases")).unwrap().map(|entry| entry.unwrap());
-    let names: BTreeSet<String> =
-        folders.filter(|entry| entry.path().is_dir()).map(|entry| entry.file_name().into_string().unwrap()).collect();
-    names.iter().map(|name| Case::read(name)).collect()
+    folders_in("cases").iter().map(|name| Case::read(name)).collect()
+}
+
+/// Edits whose harm comes from identity and order, and their look-alikes.
+pub fn apply_cases() -> Vec<Case> {
+    folders_in("apply-cases").iter().map(|name| Case::read(name)).collect()
+}
+
+/// The folder of the recorded input with this name.
+pub fn folder_of(name: &str) -> String {
+    let folders = ["cases", "apply-cases", "faults"].map(|set| format!("{set}/{name}"));
+    folders.into_iter().find(|folder| fixture(folder).is_dir()).unwrap()
 }
 
 impl Case {
     pub fn read(name: &str) -> Self {
-        let truth: Truth = serde_json::from_value(read_json(&format!("cases/{name}/truth.json"))).unwrap();
-        let plans = truth.plans.iter().map(|file| read_json(&format!("cases/{name}/{file}"))).collect();
+        let folder = folder_of(name);
+        let truth: Truth = serde_json::from_value(read_json(&format!("{folder}/truth.json"))).unwrap();
+        let plans = truth.plans.iter().map(|file| read_json(&format!("{folder}/{file}"))).collect();
         Self { name: name.to_owned(), truth, plans, what_if: Vec::new() }
     }
 
@@ -75,7 +100,7 @@ impl Case {
     /// The case as a plan without changes, with its replacements as what-ifs. `None` where its truth does not carry over.
     pub fn into_question(mut self) -> Option<Self> {
         let [plan] = self.plans.as_mut_slice() else { return None };
-        if plan["complete"] == false || self.truth.harm.iter().any(|harm| harm.kind == Kind::Stripped) {
+        if plan["complete"] == false || self.truth.harm.iter().any(|harm| harm.mechanism.kind() == Kind::Stripped) {
             return None;
         }
         for entry in plan["resource_changes"].as_array_mut()?.iter_mut().filter(|entry| entry["mode"] == "managed") {
@@ -158,16 +183,33 @@ impl Score {
 
     fn add_findings(&mut self, Case { name, truth, .. }: &Case, report: &Report) {
         let is_harmed = |child: &String| truth.harm.iter().any(|harm| harm.child == *child);
-        let is_scored = |child: &String| !(truth.unsure.contains(child) || (truth.hidden && is_harmed(child)));
-        let scored = report.findings.iter().filter(|finding| is_scored(&finding.child));
+        let is_open = |address: &String| {
+            if truth.hidden {
+                is_harmed(address) || truth.unsure.contains(address)
+            } else {
+                truth.unsure.contains(address) && !is_harmed(address)
+            }
+        };
+        let is_scored = |finding: &&Finding| {
+            !(is_open(&finding.child) || is_open(&finding.parent))
+                || (!truth.hidden && truth.harm.iter().any(|harm| harm.is_found_by(finding)))
+        };
+        let scored = report.findings.iter().filter(is_scored);
         let (guesses, claims): (Vec<&Finding>, Vec<&Finding>) =
             scored.partition(|finding| finding.confidence == Confidence::Possible);
-        for harm in truth.harm.iter().filter(|_| !truth.hidden) {
+        // A truth lists each pair of writers both ways round.
+        let is_first = |harm: &&Harm| harm.mechanism != Mechanism::Overwritten || harm.parent < harm.child;
+        for harm in truth.harm.iter().filter(|_| !truth.hidden).filter(is_first) {
             if claims.iter().any(|claim| harm.is_found_by(claim)) {
                 self.found += 1;
             } else {
                 self.missed += 1;
-                self.faults.push(format!("{name}: missed: {} -> {} ({})", harm.parent, harm.child, harm.kind.word()));
+                self.faults.push(format!(
+                    "{name}: missed: {} -> {} ({})",
+                    harm.parent,
+                    harm.child,
+                    harm.mechanism.word()
+                ));
             }
         }
         let line = |f: &Finding| format!("{} -> {} ({})", f.parent, f.child, f.kind.word());

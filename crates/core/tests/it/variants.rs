@@ -1,6 +1,6 @@
 //! The recorded cases, rewritten as other people would have written their configurations. The truth stays.
 
-use orphanmap_core::Kind;
+use orphanmap_core::Mechanism;
 use serde_json::{Value, json};
 
 use crate::recorded::{Case, Harm, Score, all_cases};
@@ -40,8 +40,9 @@ fn assert_truth_holds(cases: impl IntoIterator<Item = Case>, edit: impl Fn(&mut 
 
 /// Cases in which nothing changes but the replaced parents and what follows them, and children are orphaned.
 fn plain_orphanings() -> impl Iterator<Item = Case> {
-    let is_plain =
-        |case: &Case| !case.truth.harm.is_empty() && case.truth.harm.iter().all(|harm| harm.kind == Kind::Orphaned);
+    let is_plain = |case: &Case| {
+        !case.truth.harm.is_empty() && case.truth.harm.iter().all(|harm| harm.mechanism == Mechanism::Orphaned)
+    };
     all_cases().into_iter().filter(move |case| is_plain(case) && case.clone().into_question().is_some())
 }
 
