@@ -1,13 +1,13 @@
 //! Runs the stages in order, and keeps what later questions need.
 
 use crate::catalog::Catalog;
-use crate::graph::{Graph, Types};
-use crate::hazard::{Context, Outcome};
 use crate::input::{InputError, Inputs, Problem};
-use crate::plan::{self, Action, Estate, Id, Resource};
+use crate::links::{Links, Types};
+use crate::plan::{self, Action, Id, Plans, Resource};
 use crate::redact::Redactor;
 use crate::report::diff::{self, Diff};
 use crate::report::{self, Intake, Report, Writer};
+use crate::simulation::{Context, Outcome};
 use crate::text::{printable, short_list};
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -22,9 +22,9 @@ pub enum WhatIfError {
 
 /// The plans behind a report.
 struct Source<'a> {
-    estate: Estate<'a>,
+    plans: Plans<'a>,
     types: Types,
-    graph: Graph,
+    links: Links,
     redactor: Redactor,
     /// Inference has run for every resource, not only for those that change.
     is_fully_linked: bool,
@@ -51,13 +51,13 @@ impl<'a> Analysis<'a> {
         inputs: &'a Inputs,
         load: impl FnOnce(&dyn Fn(&str) -> bool) -> (Catalog, Vec<InputError>),
     ) -> Result<Self, Vec<InputError>> {
-        let plan::Loaded { estate, reports, mut errors, skipped } = plan::load(inputs);
-        let data = estate.workspaces.iter().flat_map(|workspace| &workspace.data_sources);
+        let plan::Loaded { plans, reports, mut errors, skipped } = plan::load(inputs);
+        let data = plans.workspaces.iter().flat_map(|workspace| &workspace.data_sources);
         let prefixes: foldhash::HashSet<&str> =
-            estate.resources.iter().chain(data).map(|resource| resource.prefix()).collect();
+            plans.resources.iter().chain(data).map(|resource| resource.prefix()).collect();
         let (catalog, mistakes) = load(&|prefix| prefixes.contains(prefix));
         errors.extend(mistakes);
-        if let ([(file, document)], true) = (reports.as_slice(), estate.workspaces.is_empty()) {
+        if let ([(file, document)], true) = (reports.as_slice(), plans.workspaces.is_empty()) {
             let mut report = report::open(document).map_err(|problem| vec![file.error(problem)])?;
             report::accept(&mut report, &catalog, &skipped);
             return Ok(Self {
@@ -70,16 +70,16 @@ impl<'a> Analysis<'a> {
             });
         }
         errors.extend(reports.iter().map(|(file, _)| file.error(Problem::ReportAmongOthers)));
-        if estate.workspaces.is_empty() {
+        if plans.workspaces.is_empty() {
             errors.extend(
                 errors.is_empty().then(|| InputError { file: "input".to_owned(), problem: Problem::NoPlanFound }),
             );
             return Err(errors);
         }
-        let types = Types::new(&estate, &catalog);
-        let graph = Graph::new(&estate, &catalog, &types);
+        let types = Types::new(&plans, &catalog);
+        let links = Links::new(&plans, &catalog, &types);
         let mut source =
-            Source { redactor: Redactor::new(&estate, &catalog), estate, types, graph, is_fully_linked: false };
+            Source { redactor: Redactor::new(&plans, &catalog), plans, types, links, is_fully_linked: false };
         let intake = Intake { errors, skipped };
         let outcome = source.assess_plan(&catalog);
         let report = Writer::new(&source.context(&catalog), &source.redactor).write(&outcome, &[], &intake);
@@ -124,9 +124,8 @@ impl<'a> Analysis<'a> {
         let mut asked = asked.to_vec();
         asked.sort_unstable();
         asked.dedup();
-        asked.retain(|&id| {
-            source.estate.resources.get(id).is_some_and(|resource| resource.managed && resource.exists())
-        });
+        asked
+            .retain(|&id| source.plans.resources.get(id).is_some_and(|resource| resource.managed && resource.exists()));
         source.link_fully(&self.catalog);
         let context = source.context(&self.catalog);
         let report = Writer::new(&context, &source.redactor).write(&context.assess(&asked), &asked, &self.intake);
@@ -137,16 +136,16 @@ impl<'a> Analysis<'a> {
 
     /// The resources that an address means, in every plan. Without its key, it means every instance.
     pub fn resolve(&self, address: &str) -> Result<Vec<Id>, WhatIfError> {
-        let estate = &self.source.as_ref().ok_or(WhatIfError::NoPlan)?.estate;
-        let candidates = (0..estate.workspaces.len()).flat_map(|workspace| estate.starting_with(workspace, address));
+        let plans = &self.source.as_ref().ok_or(WhatIfError::NoPlan)?.plans;
+        let candidates = (0..plans.workspaces.len()).flat_map(|workspace| plans.starting_with(workspace, address));
         let is_meant = |id: &Id| {
-            let resource = &estate.resources[*id];
+            let resource = &plans.resources[*id];
             resource.managed
                 && resource.deposed.is_none()
                 && (resource.address == address || resource.address[address.len()..] == *resource.key())
         };
         let (existing, planned): (Vec<Id>, Vec<Id>) =
-            candidates.filter(is_meant).partition(|&id| estate.resources[id].exists());
+            candidates.filter(is_meant).partition(|&id| plans.resources[id].exists());
         if !existing.is_empty() {
             return Ok(existing);
         }
@@ -157,7 +156,7 @@ impl<'a> Analysis<'a> {
         // Shells eat quotes, and people leave out modules.
         let block = plan::address::block(plan::address::split_module(&address).1);
         let near: Vec<String> =
-            estate.resources.iter().filter(|r| r.local_block() == block).map(|r| format!("`{}`", r.address)).collect();
+            plans.resources.iter().filter(|r| r.local_block() == block).map(|r| format!("`{}`", r.address)).collect();
         let hint = if near.is_empty() {
             String::new()
         } else {
@@ -173,26 +172,26 @@ impl<'a> Analysis<'a> {
 
     pub fn diff_up_to(&self, id: Id, with_unchanged: bool, most_lines: usize) -> Option<Diff> {
         let source = self.source.as_ref()?;
-        let resource = source.estate.resources.get(id)?;
+        let resource = source.plans.resources.get(id)?;
         Some(diff::diff(resource, &source.redactor, &self.catalog.diff, with_unchanged, most_lines))
     }
 }
 
 impl<'a> Source<'a> {
     fn context<'c>(&'c self, catalog: &'c Catalog) -> Context<'c, 'a> {
-        Context::new(&self.estate, catalog, &self.types, &self.graph)
+        Context::new(&self.plans, catalog, &self.types, &self.links)
     }
 
     fn link_fully(&mut self, catalog: &Catalog) {
         if !std::mem::replace(&mut self.is_fully_linked, true) {
-            self.graph.infer(&self.estate, catalog, &self.types, &Vec::from_iter(0..self.estate.resources.len()));
+            self.links.infer(&self.plans, catalog, &self.types, &Vec::from_iter(0..self.plans.resources.len()));
         }
     }
 
     /// Infers links only where they can matter: to what changes, and then to what that harms.
     fn assess_plan(&mut self, catalog: &Catalog) -> Outcome {
         const ROUNDS: usize = 4;
-        let resources = &self.estate.resources;
+        let resources = &self.plans.resources;
         let may_harm =
             |resource: &Resource| resource.action.changes() && resource.exists() && !only_sets_tags(resource, catalog);
         let mut is_linked: Vec<bool> = resources.iter().map(may_harm).collect();
@@ -203,13 +202,13 @@ impl<'a> Source<'a> {
             let harmed = outcome.harms.iter().map(|harm| harm.child);
             waiting.extend(harmed.filter(|&id| !std::mem::replace(&mut is_linked[id], true)));
             waiting.sort_unstable();
-            let size = self.graph.size();
+            let size = self.links.size();
             if round == ROUNDS {
                 self.link_fully(catalog);
             } else {
-                self.graph.infer(&self.estate, catalog, &self.types, &std::mem::take(&mut waiting));
+                self.links.infer(&self.plans, catalog, &self.types, &std::mem::take(&mut waiting));
             }
-            if self.graph.size() == size {
+            if self.links.size() == size {
                 break;
             }
             outcome = self.context(catalog).assess(&[]);

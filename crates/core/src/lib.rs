@@ -1,6 +1,6 @@
 //! Plan bytes in, report out. No I/O, no browser.
 //!
-//! The stages are `input` → `plan` → `graph` → `hazard` → `fix` → `report`, and each uses only those before it.
+//! The stages are `input` → `plan` → `links` → `simulation` → `fix` → `report`, and each uses only those before it.
 //!
 //! ```
 //! use orphanmap_core::{Analysis, Inputs, Origin};
@@ -15,14 +15,14 @@ mod analysis;
 pub mod catalog;
 mod crowd;
 mod fix;
-mod graph;
-mod hazard;
 pub mod input;
 mod json;
 mod limit;
+mod links;
 mod plan;
 mod redact;
 pub mod report;
+mod simulation;
 pub mod text;
 mod value;
 mod version;

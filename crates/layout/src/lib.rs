@@ -2,7 +2,6 @@
 //!
 //! Everything here draws from the report alone, so a stored report looks like a fresh one.
 
-mod atlas;
 pub mod draw;
 pub mod export;
 mod folds;
@@ -10,9 +9,13 @@ mod lens;
 pub mod panels;
 pub mod prose;
 pub mod scene;
+mod shown;
 mod standing;
 
-pub use atlas::Atlas;
 pub use folds::{Folds, Window};
 pub use lens::{Act, Change, Filter, Lens, View};
+pub use shown::ShownReport;
 pub use standing::Tone;
+
+#[deprecated = "it is called `ShownReport`"]
+pub type Atlas<'r> = ShownReport<'r>;

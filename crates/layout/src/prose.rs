@@ -14,7 +14,7 @@ pub fn columns(text: &str) -> usize {
     text.chars().map(columns_of).sum()
 }
 
-fn fitting(chars: impl Iterator<Item = char>, room: usize) -> Vec<char> {
+fn cut_to(chars: impl Iterator<Item = char>, room: usize) -> Vec<char> {
     let mut used = 0;
     let fits = |c: &char| {
         used += columns_of(*c);
@@ -25,11 +25,11 @@ fn fitting(chars: impl Iterator<Item = char>, room: usize) -> Vec<char> {
 
 /// Addresses differ at their end, so the start goes.
 pub fn keep_end(text: &str, room: usize) -> String {
-    if columns(text) <= room { text.to_owned() } else { fitting(text.chars().rev(), room).into_iter().rev().collect() }
+    if columns(text) <= room { text.to_owned() } else { cut_to(text.chars().rev(), room).into_iter().rev().collect() }
 }
 
 pub fn keep_start(text: &str, room: usize) -> String {
-    if columns(text) <= room { text.to_owned() } else { fitting(text.chars(), room).into_iter().collect() }
+    if columns(text) <= room { text.to_owned() } else { cut_to(text.chars(), room).into_iter().collect() }
 }
 
 /// Lines of at most `room` columns, broken at spaces.

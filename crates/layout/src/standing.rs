@@ -4,7 +4,7 @@ use orphanmap_core::report::{Finding, Group, Resource};
 use orphanmap_core::{Action, Confidence, Id, Kind};
 use serde::{Deserialize, Serialize};
 
-use crate::{Atlas, Change};
+use crate::{Change, ShownReport};
 
 /// Worst first. Words and signs always say the same as the colour.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -93,7 +93,7 @@ fn harm_text(finding: &Finding, child: &Resource) -> String {
     }
 }
 
-impl Atlas<'_> {
+impl ShownReport<'_> {
     pub(crate) fn tone(&self, id: Id) -> Tone {
         match self.worst_harm(id) {
             _ if self.is_supposed(id) => Tone::Destroyed,

@@ -4,7 +4,7 @@ use orphanmap_core::report::diff::FIRST_LINES;
 use orphanmap_core::{Analysis, Catalog, Id, InputError, Inputs};
 use orphanmap_layout::panels::summary::{Choices, Summary, choices, summary};
 use orphanmap_layout::panels::{details, list};
-use orphanmap_layout::{Atlas, Folds, Lens, export, scene};
+use orphanmap_layout::{Folds, Lens, ShownReport, export, scene};
 
 use crate::protocol::{Command, Format, KnownRules, Picture};
 
@@ -77,19 +77,19 @@ impl<'a> Session<'a> {
         }
         self.folds.reveals_selection = (&lens.selection, lens.view) != (&self.last_lens.selection, self.last_lens.view);
         self.last_lens = lens;
-        let atlas = Atlas::new(self.analysis.report(), &self.last_lens);
-        let mut details = details::details(&atlas, &mut self.folds);
+        let shown = ShownReport::new(self.analysis.report(), &self.last_lens);
+        let mut details = details::details(&shown, &mut self.folds);
         if let Some(details) = details.as_mut().filter(|_| self.analysis.is_stored()) {
             details.what_if = None;
         }
         Box::new(Picture {
             summary: self.summary.clone(),
             choices: self.choices.clone(),
-            view: atlas.view,
-            scene: scene::arrange(&atlas, &mut self.folds),
-            sections: list::sections(&atlas, &mut self.folds),
+            view: shown.view,
+            scene: scene::arrange(&shown, &mut self.folds),
+            sections: list::sections(&shown, &mut self.folds),
             details,
-            diff: atlas
+            diff: shown
                 .subject()
                 .and_then(|id| self.analysis.diff_up_to(id, self.shows_unchanged_attributes, self.diff_lines(id))),
             shows_unchanged_attributes: self.shows_unchanged_attributes,

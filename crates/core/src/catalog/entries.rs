@@ -121,7 +121,8 @@ pub struct InferenceWords {
     pub looked_up: Vec<String>,
     pub paths: Vec<String>,
     pub name_lists: Vec<String>,
-    pub fittings: Vec<String>,
+    #[serde(alias = "fittings")]
+    pub contents: Vec<String>,
     pub settings: Vec<String>,
     pub force_flags: Vec<String>,
     pub standalone: Vec<String>,
@@ -144,7 +145,7 @@ impl InferenceWords {
         self.looked_up.extend(more.looked_up);
         self.paths.extend(more.paths);
         self.name_lists.extend(more.name_lists);
-        self.fittings.extend(more.fittings);
+        self.contents.extend(more.contents);
         self.settings.extend(more.settings);
         self.force_flags.extend(more.force_flags);
         self.standalone.extend(more.standalone);

@@ -39,7 +39,7 @@ impl Kind {
     }
 }
 
-/// Ordered from the surest, so the doubt in a chain is its maximum.
+/// Sorts the surest first.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Confidence {
@@ -50,6 +50,11 @@ pub enum Confidence {
 }
 
 impl Confidence {
+    /// The less sure of the two, as for a claim that needs both.
+    pub fn weakest(self, other: Self) -> Self {
+        self.max(other)
+    }
+
     pub fn word(self) -> &'static str {
         match self {
             Confidence::Certain => "certain",

@@ -1,10 +1,10 @@
 //! Fixes that make the replacement unnecessary.
 
 use super::{Fix, Fixer, Stage, hcl};
-use crate::hazard::cause::{Origin, keys_of};
 use crate::plan::trace::Input;
 use crate::plan::{Action, Id, Resource, address};
 use crate::redact::{Redacted, path_text};
+use crate::simulation::cause::{Origin, keys_of};
 use crate::text::is_identifier;
 use crate::value::{Step, Value};
 
@@ -146,11 +146,11 @@ impl Fixer<'_, '_, '_> {
 
     /// The outermost module input that alone sets the attribute, and whether the plan shows that it arrives unchanged.
     fn input_behind(&self, resource: &Resource, path: &[Step]) -> Option<(Input, bool)> {
-        let trace = self.context.estate.trace(resource, &keys_of(path));
+        let trace = self.context.plans.trace(resource, &keys_of(path));
         let inputs: Vec<&Input> = trace.inputs.iter().filter(|input| !input.module.is_empty()).collect();
         let is_chain = inputs.windows(2).all(|pair| pair[1].module.len() < pair[0].module.len());
         let input = *inputs.last().filter(|input| is_chain && is_identifier(&input.name))?;
-        let config = self.context.estate.config_of(resource);
+        let config = self.context.plans.config_of(resource);
         let is_owned = config.foreign_call(resource).is_none_or(|(foreign, _)| input.module.len() <= foreign.len());
         let calls: Vec<&str> = address::calls(&input.module).map(|call| call.name).collect();
         let (name, outer) = calls.split_last().filter(|_| is_owned)?;

@@ -6,8 +6,8 @@ use foldhash::HashMap;
 
 use super::{Fix, Fixer, Stage, hcl};
 use crate::catalog::rule::Event;
-use crate::hazard::Harm;
 use crate::plan::{Id, Instance, Resource};
+use crate::simulation::Harm;
 use crate::text::count;
 
 /// Only a value that a replacement makes unknown lets Terraform see it.
@@ -46,7 +46,7 @@ impl Fixer<'_, '_, '_> {
         let harm = *harms.first()?;
         let child = self.resource(harm.child);
         // A parent that refers to its child cannot also come before it.
-        if self.context.estate.refers_to(self.resource(harm.parent), child) {
+        if self.context.plans.refers_to(self.resource(harm.parent), child) {
             return None;
         }
         // `replace_triggered_by` sees only its own module.
@@ -87,7 +87,7 @@ impl Fixer<'_, '_, '_> {
     pub(super) fn bystanders(&self, user: Instance, harms: &[&Harm]) -> usize {
         let Some(child) = harms.first().map(|harm| self.resource(harm.child)) else { return 0 };
         let instances = if user.module == child.module() {
-            self.context.estate.starting_with(child.workspace, &user.with("[")).len()
+            self.context.plans.starting_with(child.workspace, &user.with("[")).len()
         } else {
             self.instance_count(child)
         };
@@ -109,7 +109,7 @@ impl Fixer<'_, '_, '_> {
     fn link_by_id(&self, harm: &Harm) -> Option<Fix> {
         let (holder, child) = (self.resource(harm.holder), self.resource(harm.child));
         let id = holder.before.get("id").as_str().filter(|_| id_changes(holder) && harm.event != Event::Update)?;
-        let edge = self.context.graph.between(harm.holder, harm.child)?;
+        let edge = self.context.links.between(harm.holder, harm.child)?;
         let paths = self.context.linking_paths(edge, harm.rule);
         let takes_id = |path: &&Vec<String>| path.len() == 1 && child.before.get(&path[0]).as_str() == Some(id);
         let path = paths.iter().find(takes_id).filter(|_| self.context.link_replaces_child(edge))?;

@@ -18,7 +18,7 @@ pub struct Answers {
 impl Fixer<'_, '_, '_> {
     /// The block's instances that the configuration still has, those in other instances of its modules too.
     fn staying(&self, resource: &Resource) -> impl Iterator<Item = &Resource<'_>> {
-        let all = self.context.estate.instances(resource.workspace, &resource.block());
+        let all = self.context.plans.instances(resource.workspace, &resource.block());
         all.iter().map(|&id| self.resource(id)).filter(|other| other.action != Action::Delete)
     }
 
@@ -46,12 +46,12 @@ impl Fixer<'_, '_, '_> {
         if source.key.is_empty() || source.key != user.key {
             return false;
         }
-        let estate = self.context.estate;
+        let plans = self.context.plans;
         let depth = address::calls(user.module).count();
         let has_source = |resource: &Resource| {
             Instance::path_to(resource).get(depth).is_some_and(|user| {
                 let source = Instance { module: user.module, ..source };
-                let mut sources = estate.starting_with(resource.workspace, &source.with(user.key));
+                let mut sources = plans.starting_with(resource.workspace, &source.with(user.key));
                 sources.any(|id| self.resource(id).action != Action::Delete)
             })
         };

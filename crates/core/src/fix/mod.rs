@@ -19,10 +19,10 @@ pub(crate) use moves::Moves;
 pub(crate) use unblock::Dependants;
 
 use crate::catalog::{Confidence, Kind};
-use crate::hazard::shift::Shifts;
-use crate::hazard::{Context, Harm};
 use crate::plan::{Id, Resource};
 use crate::redact::Redactor;
+use crate::simulation::shift::Shifts;
+use crate::simulation::{Context, Harm};
 use crate::version::Range;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -96,11 +96,11 @@ pub(crate) struct Fixer<'f, 'c, 'a> {
 
 impl<'f, 'c, 'a> Fixer<'f, 'c, 'a> {
     pub fn new(context: &'f Context<'c, 'a>, redactor: &'f Redactor) -> Self {
-        Self { context, redactor, blocks: instances::Answers::default(), shifts: Shifts::find(context.estate) }
+        Self { context, redactor, blocks: instances::Answers::default(), shifts: Shifts::find(context.plans) }
     }
 
     fn resource(&self, id: Id) -> &'c Resource<'a> {
-        &self.context.estate.resources[id]
+        &self.context.plans.resources[id]
     }
 
     /// The fixes for one change's harms of one kind, after those in `avoid`.
@@ -124,7 +124,7 @@ impl<'f, 'c, 'a> Fixer<'f, 'c, 'a> {
 
     /// Says so if the resource lies in a module whose code the caller does not own.
     fn in_code_of(&self, resource: &Resource, fix: Fix) -> Fix {
-        let call = self.context.estate.config_of(resource).foreign_call(resource);
+        let call = self.context.plans.config_of(resource).foreign_call(resource);
         let Some((module, call)) = call.filter(|_| fix.module_source.is_none()) else { return fix };
         let source = self.module_source(call.get("source").as_str().unwrap_or_default());
         let fix = fix.warn(&format!(
@@ -135,7 +135,7 @@ impl<'f, 'c, 'a> Fixer<'f, 'c, 'a> {
 
     /// Says so if the plan was made by a release from before the feature that the fix uses.
     fn since(&self, version: &str, fix: Fix, resource: &Resource) -> Fix {
-        let workspace = self.context.estate.workspace_of(resource);
+        let workspace = self.context.plans.workspace_of(resource);
         let used = workspace.tool_version.as_deref().and_then(Range::parse);
         let too_old = Range::parse(&format!("<{version}"));
         if !used.zip(too_old).is_some_and(|(used, too_old)| too_old.covers(used)) {
@@ -155,7 +155,7 @@ impl<'f, 'c, 'a> Fixer<'f, 'c, 'a> {
     }
 
     fn tool(&self, resource: &Resource) -> &'static str {
-        if self.context.estate.workspace_of(resource).is_opentofu { "tofu" } else { "terraform" }
+        if self.context.plans.workspace_of(resource).is_opentofu { "tofu" } else { "terraform" }
     }
 
     /// The fix as a command of the tool that made this resource's plan.

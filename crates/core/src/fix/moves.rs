@@ -4,8 +4,8 @@ use foldhash::{HashMap, HashSet};
 
 use super::{Fix, Fixer, Stage, hcl};
 use crate::crowd::{Answers, Crowd, Selection};
-use crate::hazard::Context;
 use crate::plan::{Action, Id, Resource};
+use crate::simulation::Context;
 
 /// Deleted resources whose very object the plan creates again under another address.
 pub struct Moves(pub Vec<(Id, Id)>);
@@ -26,12 +26,12 @@ struct Deleted<'r> {
 }
 
 fn answers(context: &Context, fact: &Fact, id: Id) -> Answers {
-    let (resource, mut answers) = (&context.estate.resources[id], Answers::new());
+    let (resource, mut answers) = (&context.plans.resources[id], Answers::new());
     match fact {
         Fact::Identity => context.catalog.inference.each_identity(resource, |_, name| answers.push(name.to_owned())),
         Fact::Scope(wanted) => {
             answers.extend(
-                context.graph.scopes(id).filter(|(name, _)| name == wanted).map(|(_, value)| value.to_string()),
+                context.links.scopes(id).filter(|(name, _)| name == wanted).map(|(_, value)| value.to_string()),
             );
         }
         Fact::Attribute(name) => answers.push(format!("{:?}", resource.object().get(name))),
@@ -45,7 +45,7 @@ fn answers(context: &Context, fact: &Fact, id: Id) -> Answers {
 impl<'r> Deleted<'r> {
     /// Those that may be the created resource's object. With `exactly`, every argument that it shows must agree.
     fn candidates(&mut self, context: &Context<'r, '_>, to: Id, exactly: bool) -> Selection {
-        let (created, words) = (&context.estate.resources[to], &context.catalog.inference);
+        let (created, words) = (&context.plans.resources[to], &context.catalog.inference);
         let mut chosen = self.crowd.everyone();
         // Its name, and whatever says where it lives or what it joins, must be the same.
         let places = |name: &str| {
@@ -62,7 +62,7 @@ impl<'r> Deleted<'r> {
         for fact in [Fact::Identity].into_iter().chain(compared.map(|(name, _)| Fact::Attribute(name))) {
             chosen = self.crowd.saying(&chosen, &fact, &answers(context, &fact, to), |id| answers(context, &fact, id));
         }
-        for fact in context.graph.scopes(to).map(|(name, _)| Fact::Scope(name)) {
+        for fact in context.links.scopes(to).map(|(name, _)| Fact::Scope(name)) {
             chosen =
                 self.crowd.allowing(&chosen, &fact, &answers(context, &fact, to), |id| answers(context, &fact, id));
         }
@@ -81,7 +81,7 @@ impl<'r> Deleted<'r> {
 
 impl Moves {
     pub fn find(context: &Context) -> Self {
-        let resources = &context.estate.resources;
+        let resources = &context.plans.resources;
         let with = |action| {
             let all = resources.iter().enumerate();
             all.filter(move |(_, r): &(Id, &Resource)| r.action == action && r.managed && r.deposed.is_none())
@@ -132,7 +132,7 @@ impl Fixer<'_, '_, '_> {
         let catch = "The object stays in use and on the bill, and nothing manages it.";
         let fix = Fix::new(Stage::Avoid, "Keep the object, and only drop it from the state", catch)
             .at(hcl::ROOT, hcl::block("removed", &lines));
-        let version = if self.context.estate.workspace_of(resource).is_opentofu { "1.10" } else { "1.7" };
+        let version = if self.context.plans.workspace_of(resource).is_opentofu { "1.10" } else { "1.7" };
         (resource.reason.as_deref() == Some("delete_because_no_resource_config"))
             .then(|| self.since(version, fix, resource))
     }

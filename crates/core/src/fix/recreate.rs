@@ -6,8 +6,8 @@ use foldhash::{HashMap, HashSet};
 
 use super::{Fix, Fixer, Stage, hcl, is_guess};
 use crate::catalog::Effect;
-use crate::hazard::Harm;
 use crate::plan::{Action, Id, Resource};
+use crate::simulation::Harm;
 use crate::text::count;
 
 const NO_CONTENTS: &str = "Recreating a resource does not restore its contents.";
@@ -39,7 +39,7 @@ impl Fixer<'_, '_, '_> {
         let is_gone = self.context.rule_of(harm).is_some_and(|rule| rule.effect == Effect::Deletes);
         let replaces = self
             .context
-            .graph
+            .links
             .between(harm.holder, harm.child)
             .is_some_and(|edge| self.context.link_replaces_child(edge));
         self.resource(harm.child).workspace == self.resource(harm.parent).workspace && (is_gone || replaces)
@@ -48,13 +48,13 @@ impl Fixer<'_, '_, '_> {
     /// Without a reference, `-replace` recreates the child before the parent takes it away again.
     pub(super) fn can_name_in_flag(&self, harm: &Harm) -> bool {
         let child = self.resource(harm.child);
-        let follows = |id: Id| self.context.estate.refers_to(child, self.resource(id));
+        let follows = |id: Id| self.context.plans.refers_to(child, self.resource(id));
         !self.is_left_out(child) && follows(harm.holder)
     }
 
     /// By `-target` or `-exclude`.
     pub(super) fn is_left_out(&self, resource: &Resource) -> bool {
-        resource.action == Action::Unplanned && !self.context.estate.workspace_of(resource).is_state
+        resource.action == Action::Unplanned && !self.context.plans.workspace_of(resource).is_state
     }
 
     pub(super) fn replace_flags(&self, parent: Id, harms: &[&Harm], catch: &str) -> Option<Fix> {
@@ -76,7 +76,7 @@ impl Fixer<'_, '_, '_> {
             by_workspace.entry(self.resource(harm.child).workspace).or_default().push(harm.child);
         }
         let fix = |(workspace, children): (usize, Vec<Id>)| {
-            let step = match &self.context.estate.workspaces[workspace] {
+            let step = match &self.context.plans.workspaces[workspace] {
                 other if workspace != parent.workspace => format!("Apply the workspace of `{}`", other.file),
                 _ if children.iter().any(|&id| self.is_left_out(self.resource(id))) => {
                     "Apply again, without `-target`,".to_owned()

@@ -2,8 +2,8 @@
 
 use super::bind::{id_changes, triggered_by};
 use super::{Fix, Fixer, Stage, hcl};
-use crate::hazard::Harm;
 use crate::plan::{Instance, Resource, address};
+use crate::simulation::Harm;
 use crate::text::{is_identifier, noun};
 
 /// A parent's `id`, as seen from the innermost module that holds the child too.
@@ -56,7 +56,7 @@ impl Fixer<'_, '_, '_> {
 
     /// The output of a module that already gives this id.
     fn output_of(&self, parent: &Resource, module: &str, value: &str) -> Option<String> {
-        let module = self.context.estate.config_of(parent).module(address::calls(module).map(|call| call.name));
+        let module = self.context.plans.config_of(parent).module(address::calls(module).map(|call| call.name));
         let mut outputs = module.get("outputs").entries().iter();
         let (name, _) = outputs.find(|(name, output)| {
             let first = output.get("expression").get("references").at(0).as_str();

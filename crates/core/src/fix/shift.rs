@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Fix, Fixer, Stage, hcl, shell};
-use crate::hazard::shift::{List, Shift};
 use crate::plan::trace::references;
 use crate::plan::{Action, Id, Instance, address};
+use crate::simulation::shift::{List, Shift};
 use crate::text::{hcl_string, list};
 use crate::value::Value;
 
@@ -36,7 +36,7 @@ impl Fixer<'_, '_, '_> {
     /// Terraform refuses a `moved` from an index that is still declared, so the instances need other keys.
     fn key_by_name(&self, shift: &Shift) -> Option<Fix> {
         let (first, lead) = (shift.lists[0], self.resource(shift.lead));
-        let config = self.context.estate.config_of(lead);
+        let config = self.context.plans.config_of(lead);
         let is_counted = |list: &List| !config.declaration(list.at("")).get("count_expression").is_null();
         // The edit would change the module's other instances too, and they would get no `moved`.
         if !shift.lists.iter().all(is_counted) || first.module.contains('[') || config.shares_code(first.module) {
@@ -76,9 +76,9 @@ impl Fixer<'_, '_, '_> {
 
     /// Where `count` reads a root variable that lists a name for each instance.
     fn keys_from_list(&self, shift: &Shift) -> Option<Keys> {
-        let (first, estate) = (shift.lists[0], self.context.estate);
-        let [variable] = first.counted_by(estate)[..] else { return None };
-        let workspace = &estate.workspaces[first.workspace];
+        let (first, plans) = (shift.lists[0], self.context.plans);
+        let [variable] = first.counted_by(plans)[..] else { return None };
+        let workspace = &plans.workspaces[first.workspace];
         let name = variable.strip_prefix("var.").filter(|_| first.module.is_empty())?;
         let declared = workspace.config.root().get("variables").get(name);
         let items = workspace.variables.get(name).get("value").items();

@@ -10,8 +10,8 @@ use crate::catalog::condition::Condition;
 use crate::catalog::rule::{Event, Rule};
 use crate::catalog::template::Path;
 use crate::catalog::{Confidence, Effect, Kind};
-use crate::hazard::Harm;
-use crate::plan::{Action, Estate, Id};
+use crate::plan::{Action, Id, Plans};
+use crate::simulation::Harm;
 use crate::text::{hcl_string, short_list};
 
 const LOSES_CONTENTS: &str = "What is replaced is destroyed first, with its contents.";
@@ -20,10 +20,10 @@ const LOSES_CONTENTS: &str = "What is replaced is destroyed first, with its cont
 pub struct Dependants<'e>(HashMap<(usize, &'e str), Vec<Id>>);
 
 impl<'e> Dependants<'e> {
-    pub fn new(estate: &'e Estate) -> Self {
+    pub fn new(plans: &'e Plans) -> Self {
         let mut index = HashMap::<_, Vec<Id>>::default();
         for (id, resource) in
-            estate.resources.iter().enumerate().filter(|(_, r)| matches!(r.action, Action::Delete | Action::Replace))
+            plans.resources.iter().enumerate().filter(|(_, r)| matches!(r.action, Action::Delete | Action::Replace))
         {
             for block in resource.depends_on.items().iter().filter_map(|name| name.as_str()) {
                 index.entry((resource.workspace, block)).or_default().push(id);
@@ -129,7 +129,7 @@ impl Fixer<'_, '_, '_> {
         let mut unchanged = None;
         let mut is_renamed = false;
         self.context.catalog.inference.each_identity(resource, |attribute, name| {
-            if self.context.estate.config_of(resource).sets(resource, &[attribute.to_owned()]) == Some(true) {
+            if self.context.plans.config_of(resource).sets(resource, &[attribute.to_owned()]) == Some(true) {
                 is_renamed |= resource.before.get(attribute) != resource.after().get(attribute);
                 unchanged = unchanged.or(Some((attribute, name)));
             }

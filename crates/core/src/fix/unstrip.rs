@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use super::{Fix, Fixer, Stage, hcl, is_guess};
 use crate::catalog::rule::{Event, Inline};
-use crate::hazard::Harm;
 use crate::plan::{Id, Resource};
 use crate::redact::{Redacted, path_text};
+use crate::simulation::Harm;
 use crate::text::{is_identifier, list};
 use crate::value::{Step, Value};
 use crate::version::Version;
@@ -48,7 +48,7 @@ impl Fixer<'_, '_, '_> {
             harms.iter().map(|harm| &harm.argument).filter(|path| !path.is_empty()).collect();
         let name = |path: &&Vec<String>| Redacted::join(path.iter().map(|key| self.redactor.key(key)), ".");
         let arguments = list(&paths.iter().map(|path| format!("`{}`", name(path))).collect::<Vec<_>>());
-        let inputs = &self.context.estate.trace(resource, paths.first()?).inputs;
+        let inputs = &self.context.plans.trace(resource, paths.first()?).inputs;
         let title = format!("Manage it in one place: all in {arguments}, or all as resources of their own");
         let catch = "To keep only the parent's, add the children's values there, and drop the children with `removed` \
                      blocks that set `destroy = false`.";

@@ -1,14 +1,14 @@
-//! Reads every file into one estate. A bad file costs no other.
+//! Reads every file into workspaces. A bad file costs no other.
 
 use foldhash::HashSet;
 
-use super::{Estate, Resource, Workspace, locks, read};
+use super::{Plans, Resource, Workspace, locks, read};
 use crate::input::document::{Document, Kind};
 use crate::input::{File, InputError, Inputs, Origin, Problem, search};
 
 #[derive(Default)]
 pub struct Loaded<'a> {
-    pub estate: Estate<'a>,
+    pub plans: Plans<'a>,
     /// Stored reports, which a later stage opens.
     pub reports: Vec<(&'a File, Document<'a>)>,
     pub errors: Vec<InputError>,
@@ -47,19 +47,19 @@ pub fn load(inputs: &Inputs) -> Loaded<'_> {
             loaded.skipped.push(format!("{} is a state beside a plan, which already holds it.", file.name));
             continue;
         }
-        let estate = &mut loaded.estate;
+        let plans = &mut loaded.plans;
         files.push(file);
         for resource in resources.iter_mut().chain(&mut workspace.data_sources) {
-            resource.workspace = estate.workspaces.len();
+            resource.workspace = plans.workspaces.len();
         }
-        if estate.resources.is_empty() {
-            estate.resources = resources;
+        if plans.resources.is_empty() {
+            plans.resources = resources;
         } else {
-            estate.resources.append(&mut resources);
+            plans.resources.append(&mut resources);
         }
-        estate.workspaces.push(workspace);
+        plans.workspaces.push(workspace);
     }
-    loaded.skipped.extend(locks::assign(inputs, &files, &mut loaded.estate.workspaces));
+    loaded.skipped.extend(locks::assign(inputs, &files, &mut loaded.plans.workspaces));
     loaded
 }
 

@@ -76,7 +76,7 @@ type Traces = HashMap<Vec<String>, Rc<Trace>>;
 
 /// Everything that was loaded.
 #[derive(Debug, Default)]
-pub(crate) struct Estate<'a> {
+pub(crate) struct Plans<'a> {
     pub workspaces: Vec<Workspace<'a>>,
     /// Sorted by workspace, address and deposed key.
     pub resources: Vec<Resource<'a>>,
@@ -88,7 +88,7 @@ pub(crate) struct Estate<'a> {
     cuts: RefCell<BTreeSet<(Limit, Id)>>,
 }
 
-impl<'a> Estate<'a> {
+impl<'a> Plans<'a> {
     pub fn workspace_of(&self, resource: &Resource) -> &Workspace<'a> {
         &self.workspaces[resource.workspace]
     }

@@ -7,7 +7,7 @@ use super::config::Route;
 use super::{Action, address};
 use crate::value::{Step, Value};
 
-/// A resource's place in [`super::Estate::resources`]. It stands for its plan, address and deposed key.
+/// A resource's place in [`super::Plans::resources`]. It stands for its plan, address and deposed key.
 pub type Id = usize;
 
 #[derive(Debug, Default)]

@@ -1,4 +1,4 @@
-//! Gathers every secret in the estate, so that its copies can be hidden too.
+//! Gathers every secret in the plans, so that its copies can be hidden too.
 
 use foldhash::HashSet;
 

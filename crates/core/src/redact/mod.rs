@@ -15,7 +15,7 @@ pub use text::Redacted;
 pub(crate) use text::redacted;
 
 use crate::catalog::Catalog;
-use crate::plan::{Estate, Resource};
+use crate::plan::{Plans, Resource};
 use crate::text::{hcl_string, is_identifier, printable};
 use crate::value::{Step, Value};
 use collect::Collector;
@@ -32,15 +32,15 @@ pub struct Redactor {
 }
 
 impl Redactor {
-    pub fn new(estate: &Estate, catalog: &Catalog) -> Self {
+    pub fn new(plans: &Plans, catalog: &Catalog) -> Self {
         let names = SecretNames::new(&catalog.secrets);
         let mut secret_attributes = HashMap::<String, Vec<String>>::default();
         let mut collector = Collector::new(&names);
-        let others = estate
+        let others = plans
             .workspaces
             .iter()
             .flat_map(|workspace| workspace.data_sources.iter().chain(&workspace.drift).chain(&workspace.deferred));
-        for resource in estate.resources.iter().chain(others) {
+        for resource in plans.resources.iter().chain(others) {
             if !secret_attributes.contains_key(resource.type_name.as_ref()) {
                 let type_names = catalog.names_of(&resource.type_name);
                 let facts = catalog.types.iter().filter(|facts| facts.name.matches(&type_names));
@@ -49,8 +49,8 @@ impl Redactor {
             }
             collector.resource(resource, &secret_attributes[resource.type_name.as_ref()]);
         }
-        estate.workspaces.iter().for_each(|workspace| collector.workspace(workspace));
-        let identities = estate.resources.iter().flat_map(|resource| {
+        plans.workspaces.iter().for_each(|workspace| collector.workspace(workspace));
+        let identities = plans.resources.iter().flat_map(|resource| {
             let secret = &secret_attributes[resource.type_name.as_ref()];
             let keys = catalog.inference.identities.iter().filter_map(|path| path.0.first());
             keys.filter(|key| !secret.contains(key)).filter_map(|key| resource.object().get(key).as_str())

@@ -5,10 +5,10 @@ use crate::catalog::condition::Condition;
 use crate::catalog::rule::Event;
 use crate::catalog::template::Template;
 use crate::catalog::{Effect, Kind};
-use crate::graph::{Edge, Inferred, Naming, Reach, Temper, Tie};
-use crate::hazard::{Harm, Remark};
+use crate::links::{Edge, InUse, Inferred, Naming, Reach, Tie};
 use crate::plan::Action;
 use crate::redact::Redacted;
+use crate::simulation::{Harm, Remark};
 use crate::text::list;
 
 fn remark_text(remark: &Remark) -> String {
@@ -35,12 +35,12 @@ fn guess_text(harm: &Harm, edge: Edge) -> String {
     let Some(signs) = edge.link.inferred.as_ref().filter(|_| harm.event == Event::Delete) else {
         return "No rule covers this argument.".to_owned();
     };
-    let reason = match (signs.guarding_flag(), signs.wording.temper) {
+    let reason = match (signs.guarding_flag(), signs.wording.in_use) {
         _ if harm.kind != Kind::Blocked => {
             return "No rule covers these types. It may block the delete instead of being lost.".to_owned();
         }
         (Some(flag), _) => format!("the parent's `{flag}` is false"),
-        (_, Temper::Refuses) => "others that use such a parent block its delete".to_owned(),
+        (_, InUse::Refuses) => "others that use such a parent block its delete".to_owned(),
         _ => "clouds seldom delete such a parent while it is in use".to_owned(),
     };
     format!("No rule covers these types, but {reason}. It may be lost instead of blocking.")
@@ -55,7 +55,7 @@ impl Writer<'_, '_, '_> {
 
     /// The linking attribute, and the evidence.
     pub(super) fn evidence(&self, harm: &Harm) -> (String, Vec<String>) {
-        let Some(edge) = self.context.graph.between(harm.holder, harm.child) else { return Default::default() };
+        let Some(edge) = self.context.links.between(harm.holder, harm.child) else { return Default::default() };
         let (holder, child) = (self.resource(harm.holder), self.resource(harm.child));
         let parent_noun = self.noun_of(harm.holder);
         let mut attribute = self.attribute(edge, harm.rule);
@@ -102,7 +102,7 @@ impl Writer<'_, '_, '_> {
         } else {
             lines.push(guess_text(harm, edge));
         }
-        if child.action == Action::Unplanned && !self.context.estate.workspace_of(child).is_state {
+        if child.action == Action::Unplanned && !self.context.plans.workspace_of(child).is_state {
             lines.push("It is in the state, but the plan leaves it out.".to_owned());
         }
         lines.extend(harm.remarks.iter().map(remark_text));
@@ -138,7 +138,7 @@ impl Writer<'_, '_, '_> {
         let block = holder.block();
         self.context.linking_paths(edge, harm.rule).iter().filter(|_| holder.workspace == child.workspace).find_map(
             |path| {
-                let trace = self.context.estate.trace(child, path);
+                let trace = self.context.plans.trace(child, path);
                 let target = trace.to(&block).next()?;
                 let referred = std::iter::once(holder.local_block().to_owned())
                     .chain(target.attribute.iter().map(|step| self.redactor.key(step).into()));

@@ -5,9 +5,9 @@ use super::{Finding, Group, Report, Writer};
 use crate::catalog::rule::Event;
 use crate::catalog::{Confidence, Kind};
 use crate::fix::{Dependants, Moves};
-use crate::graph::naming::is_among;
-use crate::hazard::{Harm, Outcome};
+use crate::links::naming::is_among;
 use crate::plan::{Action, Id};
+use crate::simulation::{Harm, Outcome};
 use crate::text::{count, noun, printable};
 
 const ANY_NOUN: &str = "resource";
@@ -22,7 +22,7 @@ impl Writer<'_, '_, '_> {
             acceptance(self.context.catalog, harm.kind, parent, child)
         };
         let judged: Vec<Judged> = outcome.harms.iter().map(|harm| (harm, judge(harm))).collect();
-        let dependants = Dependants::new(self.context.estate);
+        let dependants = Dependants::new(self.context.plans);
         for family in judged.chunk_by(|(a, _), (b, _)| (a.parent, a.kind) == (b.parent, b.kind)) {
             let first = report.findings.len();
             report.findings.extend(

@@ -5,23 +5,23 @@ use std::collections::BTreeMap;
 use foldhash::HashSet;
 
 use super::{Partial, PartialReason, Writer};
-use crate::graph::{MAX_ATTRIBUTES, MAX_NESTING};
-use crate::hazard::Outcome;
 use crate::limit::Limit;
+use crate::links::{MAX_ATTRIBUTES, MAX_NESTING};
 use crate::plan::Id;
 use crate::plan::trace::MAX_REFERENCES;
+use crate::simulation::Outcome;
 use crate::text::{number, short_list};
 
 impl Writer<'_, '_, '_> {
     /// Only what could hide a finding of this plan.
     pub(super) fn limits(&self, outcome: &Outcome) -> Vec<Partial> {
-        let estate = self.context.estate;
+        let plans = self.context.plans;
         let lost: HashSet<Id> =
             outcome.doomed.iter().copied().chain(outcome.harms.iter().map(|harm| harm.child)).collect();
         let may_harm = |id: Id| lost.contains(&id) || self.resource(id).action.changes();
-        let has_changes = (0..estate.resources.len()).any(may_harm);
+        let has_changes = (0..plans.resources.len()).any(may_harm);
         let mut places = BTreeMap::<(Limit, usize), Vec<Id>>::new();
-        for (limit, id) in estate.cuts() {
+        for (limit, id) in plans.cuts() {
             if if limit == Limit::Namesakes { may_harm(id) } else { has_changes } {
                 places.entry((limit, self.resource(id).workspace)).or_default().push(id);
             }

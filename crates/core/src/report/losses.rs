@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{Loss, Report, Writer};
 use crate::catalog::{Effect, Kind};
 use crate::fix::Moves;
-use crate::hazard::{Harm, Outcome};
 use crate::plan::{Action, Id};
 use crate::redact::Redacted;
+use crate::simulation::{Harm, Outcome};
 use crate::text::{count, list, printable};
 
 const LONGEST_NAME: usize = 120;

@@ -21,10 +21,10 @@ pub(crate) use stored::open;
 
 use crate::catalog::Confidence;
 use crate::fix::{Fixer, Moves};
-use crate::hazard::{Context, Outcome};
 use crate::input::InputError;
 use crate::plan::{self, Action, Id};
 use crate::redact::Redactor;
+use crate::simulation::{Context, Outcome};
 
 /// What the reader could not take in.
 #[derive(Default)]
@@ -46,7 +46,7 @@ impl<'w, 'c, 'a> Writer<'w, 'c, 'a> {
             Some(part) => format!("{}#{}", workspace.file, redactor.text(part)),
             None => workspace.file.to_owned(),
         };
-        let mut labels: Vec<String> = context.estate.workspaces.iter().map(label).collect();
+        let mut labels: Vec<String> = context.plans.workspaces.iter().map(label).collect();
         // Files dropped from different folders can have one name.
         let mut seen = foldhash::HashMap::<String, usize>::default();
         for label in &mut labels {
@@ -59,7 +59,7 @@ impl<'w, 'c, 'a> Writer<'w, 'c, 'a> {
     }
 
     fn resource(&self, id: Id) -> &'c plan::Resource<'a> {
-        &self.context.estate.resources[id]
+        &self.context.plans.resources[id]
     }
 
     /// All but `links` and `fragile`, which the first picture does not need.
@@ -73,7 +73,7 @@ impl<'w, 'c, 'a> Writer<'w, 'c, 'a> {
             not_judged: self.not_judged(outcome),
             unused_inputs: intake.skipped.len(),
             notes: self.notes(outcome, &moves, intake),
-            resources: (0..self.context.estate.resources.len()).map(|id| self.entry(id)).collect(),
+            resources: (0..self.context.plans.resources.len()).map(|id| self.entry(id)).collect(),
             ..Report::default()
         };
         self.add_findings(&mut report, outcome, &moves);
@@ -86,16 +86,16 @@ impl<'w, 'c, 'a> Writer<'w, 'c, 'a> {
     }
 
     pub fn links(&self) -> Vec<Link> {
-        let is_shown = |edge: &crate::graph::Edge| {
+        let is_shown = |edge: &crate::links::Edge| {
             edge.link.inferred.as_ref().is_none_or(|signs| signs.confidence() != Confidence::Possible)
         };
-        let link = |edge: crate::graph::Edge| Link {
+        let link = |edge: crate::links::Edge| Link {
             parent: edge.parent,
             child: edge.child,
             attribute: self.attribute(edge, None),
             effect: edge.link.matches.first().map(|found| self.context.catalog.rules[found.rule].effect),
         };
-        let mut links: Vec<Link> = self.context.graph.edges().filter(is_shown).map(link).collect();
+        let mut links: Vec<Link> = self.context.links.edges().filter(is_shown).map(link).collect();
         links.sort_unstable_by_key(|link| (link.parent, link.child));
         links
     }
@@ -112,9 +112,9 @@ impl<'w, 'c, 'a> Writer<'w, 'c, 'a> {
     }
 
     fn plans(&self) -> Vec<Plan> {
-        let estate = self.context.estate;
+        let plans = self.context.plans;
         let plan = |(number, workspace): (usize, &plan::Workspace)| {
-            let resources = &estate.resources[estate.starting_with(number, "")];
+            let resources = &plans.resources[plans.starting_with(number, "")];
             let tool = if workspace.is_opentofu { "OpenTofu" } else { "Terraform" };
             let version = workspace.tool_version.as_ref().map(|version| format!(" {}", self.redactor.text(version)));
             Plan {
@@ -129,7 +129,7 @@ impl<'w, 'c, 'a> Writer<'w, 'c, 'a> {
                     .count(),
             }
         };
-        estate.workspaces.iter().enumerate().map(plan).collect()
+        plans.workspaces.iter().enumerate().map(plan).collect()
     }
 
     fn entry(&self, id: Id) -> Resource {

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use super::{Intake, NotJudged, Note, NoteKind, Partial, PartialReason, Writer};
 use crate::fix::Moves;
-use crate::hazard::Outcome;
-use crate::hazard::aftermath::Repair;
-use crate::hazard::unowned::Unowned;
 use crate::plan::{Action, Gap, Id};
 use crate::redact::SENSITIVE;
+use crate::simulation::Outcome;
+use crate::simulation::aftermath::Repair;
+use crate::simulation::unowned::Unowned;
 use crate::text::{count, short_list};
 
 fn note(kind: NoteKind, resource: Option<Id>, message: String) -> Note {
@@ -36,7 +36,7 @@ impl Writer<'_, '_, '_> {
                 format!("No harm is reported for `{}`. {assumption}", self.resource(*id).address),
             ));
         }
-        for (id, resource) in self.context.estate.resources.iter().enumerate() {
+        for (id, resource) in self.context.plans.resources.iter().enumerate() {
             if resource.is_tainted && resource.action == Action::Unplanned && !outcome.supposed.contains(&id) {
                 let message = format!(
                     "`{}` is tainted, so the next full apply of its workspace replaces it. A what-if shows what that does.",
@@ -49,7 +49,7 @@ impl Writer<'_, '_, '_> {
             let message = "`lifecycle` is not in a plan, so a `replace_triggered_by` that already protects a child cannot be seen.";
             notes.push(note(NoteKind::Assumption, None, message.to_owned()));
         }
-        for (workspace, label) in self.context.estate.workspaces.iter().zip(&self.labels) {
+        for (workspace, label) in self.context.plans.workspaces.iter().zip(&self.labels) {
             notes.extend(
                 workspace.remarks.iter().map(|remark| note(NoteKind::Input, None, format!("{label}: {remark}"))),
             );
@@ -97,7 +97,7 @@ impl Writer<'_, '_, '_> {
     }
 
     pub(super) fn not_judged(&self, outcome: &Outcome) -> Vec<NotJudged> {
-        let entry = |(id, found): (Id, crate::hazard::unjudged::Unjudged)| {
+        let entry = |(id, found): (Id, crate::simulation::unjudged::Unjudged)| {
             let resource = self.resource(id);
             let name = self.noun_of(id);
             let users = found.dependants.difference(&found.guests).count();
@@ -125,12 +125,12 @@ impl Writer<'_, '_, '_> {
     }
 
     pub(super) fn partial(&self, outcome: &Outcome, asked: &[Id], intake: &Intake) -> Vec<Partial> {
-        let estate = self.context.estate;
-        let only_states = asked.is_empty() && estate.workspaces.iter().all(|workspace| workspace.is_state);
+        let plans = self.context.plans;
+        let only_states = asked.is_empty() && plans.workspaces.iter().all(|workspace| workspace.is_state);
         let mut all = Vec::new();
-        for (number, (workspace, label)) in estate.workspaces.iter().zip(&self.labels).enumerate() {
+        for (number, (workspace, label)) in plans.workspaces.iter().zip(&self.labels).enumerate() {
             let mut found: Vec<(PartialReason, String)> = workspace.gaps.iter().map(|gap| gap_text(*gap)).collect();
-            let unknown = estate.resources[estate.starting_with(number, "")]
+            let unknown = plans.resources[plans.starting_with(number, "")]
                 .iter()
                 .filter(|resource| resource.action == Action::Other)
                 .count();

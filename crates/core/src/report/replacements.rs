@@ -1,9 +1,9 @@
 //! Why each resource is replaced.
 
 use super::{Force, Replacement, Writer};
-use crate::hazard::cause::{Origin, keys_of};
 use crate::plan::{Action, Id, Resource};
 use crate::redact::{Redacted, path_text};
+use crate::simulation::cause::{Origin, keys_of};
 use crate::text::{count, list, printable, short_list};
 use crate::value::{Step, Value};
 
@@ -14,7 +14,7 @@ const MAX_FORCES: usize = 20;
 
 impl Writer<'_, '_, '_> {
     pub(super) fn replacements(&self) -> Vec<Replacement> {
-        let resources = self.context.estate.resources.iter().enumerate();
+        let resources = self.context.plans.resources.iter().enumerate();
         resources
             .filter(|(_, resource)| resource.action.replaces() || resource.action == Action::ForgetAndCreate)
             .map(|(id, resource)| self.replacement(id, resource))
@@ -45,7 +45,7 @@ impl Writer<'_, '_, '_> {
     /// Whether the attribute really differs, as opposed to being written anew for a new object.
     fn differs(&self, resource: &Resource, name: &str) -> bool {
         let (before, after) = (resource.before.get(name), resource.after().get(name));
-        let is_unset = self.context.estate.config_of(resource).sets(resource, &[name.to_owned()]) == Some(false);
+        let is_unset = self.context.plans.config_of(resource).sets(resource, &[name.to_owned()]) == Some(false);
         match before {
             _ if resource.unknown.get(name).marks_any() => false,
             Value::Null if is_unset => false,
@@ -61,7 +61,7 @@ impl Writer<'_, '_, '_> {
         let is_dropped = !before.value.is_empty() && (after.value.is_empty() || path.len() == 1);
         // Dynamic blocks leave no trace in the configuration, so a block's absence there proves nothing.
         let is_blocks = before.value.at(0).entries().len() + after.value.at(0).entries().len() > 0;
-        let config = self.context.estate.config_of(resource);
+        let config = self.context.plans.config_of(resource);
         let keys = keys_of(path);
         let is_unset = config.sets(resource, &keys) == Some(false)
             && (keys.len() < 2 || config.sets(resource, &keys[..keys.len() - 1]) == Some(true));

@@ -1,8 +1,8 @@
 //! An index shift, in words.
 
 use super::{Note, NoteKind, Writer};
-use crate::hazard::shift::Shift;
 use crate::plan::{Id, address};
+use crate::simulation::shift::Shift;
 use crate::text::{count, short_list};
 
 impl Writer<'_, '_, '_> {

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Counts, Finding, Level, NoteKind, Partial, PartialReason, Report, Writer, losses};
 use crate::catalog::{Confidence, Kind};
-use crate::hazard::Outcome;
-use crate::plan::{Action, Estate};
+use crate::plan::{Action, Plans};
+use crate::simulation::Outcome;
 use crate::text::{count, list, number, short_list};
 
 const MOST_LIMITS: usize = 3;
@@ -22,7 +22,7 @@ fn counts(report: &Report) -> Counts {
     }
 }
 
-fn announced(report: &Report, estate: &Estate) -> String {
+fn announced(report: &Report, plans: &Plans) -> String {
     let with = |wanted: &[Action]| report.resources.iter().filter(|resource| wanted.contains(&resource.action)).count();
     let kinds = [
         (with(&[Action::Replace, Action::ReplaceCreateFirst, Action::ForgetAndCreate]), "replacement"),
@@ -33,10 +33,10 @@ fn announced(report: &Report, estate: &Estate) -> String {
         (with(&[Action::Other]), "other change"),
         (report.resources.iter().filter(|resource| resource.moved_from.is_some()).count(), "move"),
         (report.resources.iter().filter(|resource| resource.imported).count(), "import"),
-        (estate.workspaces.iter().map(|workspace| workspace.invoked.len()).sum(), "invoked action"),
+        (plans.workspaces.iter().map(|workspace| workspace.invoked.len()).sum(), "invoked action"),
     ];
     let changes: Vec<String> = kinds.iter().filter(|(n, _)| *n > 0).map(|(n, noun)| count(*n, noun)).collect();
-    let changes = match estate.workspaces.iter().map(|workspace| workspace.changed_outputs).sum() {
+    let changes = match plans.workspaces.iter().map(|workspace| workspace.changed_outputs).sum() {
         _ if !changes.is_empty() => list(&changes),
         0 => "no changes".to_owned(),
         outputs => format!("only {}", count(outputs, "output change")),
@@ -178,7 +178,7 @@ pub(super) fn weigh(report: &mut Report) {
 
 impl Writer<'_, '_, '_> {
     pub(super) fn add_verdict(&self, report: &mut Report, outcome: &Outcome) {
-        report.verdict.announced = announced(report, self.context.estate);
+        report.verdict.announced = announced(report, self.context.plans);
         report.verdict.losses = losses::sentences(report);
         report.verdict.checked = self.checked(report, outcome);
         weigh(report);

@@ -1,4 +1,4 @@
-//! Links and effects for a provider that the catalog does not know, and rules stretched over other forms of a link.
+//! Links and effects for a provider that the catalog does not know, and rules applied to other forms of a link.
 
 use serde_json::{Value, json};
 
@@ -186,7 +186,7 @@ fn an_update_strips_the_child_whose_entry_it_removes() {
 }
 
 #[test]
-fn a_rule_is_stretched_over_another_form_of_its_link() {
+fn a_rule_covers_another_form_of_its_link() {
     let arn = "arn:aws:logs:eu-west-1:123456789012:log-group:app";
     let group = resource("aws_cloudwatch_log_group.app", json!({ "id": "app", "name": "app", "arn": arn })).replaced();
     let stream = |name: &str, value| {

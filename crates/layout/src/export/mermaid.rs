@@ -8,7 +8,7 @@ use super::WIDTH;
 use crate::draw::{Paint, Palette};
 use crate::prose::keep_end;
 use crate::scene::{self, Node};
-use crate::{Atlas, Folds, Lens, Tone, View};
+use crate::{Folds, Lens, ShownReport, Tone, View};
 
 /// A comment is no place for more.
 const MOST_NODES: usize = 40;
@@ -17,7 +17,7 @@ const LONGEST_LINE: usize = 48;
 /// The chart, and whether it leaves something out.
 pub fn chart(report: &Report) -> Option<(String, bool)> {
     let lens = Lens { view: Some(View::Damage), width: WIDTH, ..Lens::default() };
-    let scene = scene::arrange(&Atlas::new(report, &lens), &mut Folds::default());
+    let scene = scene::arrange(&ShownReport::new(report, &lens), &mut Folds::default());
     let is_pager = |node: &Node| node.act.is_none();
     let mut chart = String::from("flowchart LR\n");
     for (at, node) in scene.nodes.iter().enumerate().take(MOST_NODES).filter(|(_, node)| !is_pager(node)) {

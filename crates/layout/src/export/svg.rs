@@ -10,7 +10,7 @@ use super::WIDTH;
 use crate::draw::{MONOSPACE, Paint, Palette, Shape, shapes};
 use crate::prose::wrap;
 use crate::scene::{self, Rect, Style};
-use crate::{Atlas, Folds, Lens, Tone};
+use crate::{Folds, Lens, ShownReport, Tone};
 
 const MARGIN: i32 = 14;
 const MOST_LOST: usize = 40;
@@ -18,8 +18,8 @@ const NARROWEST: i32 = 640;
 
 /// Of the lens, the view and the filter count.
 pub fn svg(report: &Report, lens: &Lens, folds: &Folds) -> String {
-    let lens = Lens { selection: None, width: WIDTH, view: Some(Atlas::new(report, lens).view), ..lens.clone() };
-    let mut scene = scene::arrange(&Atlas::new(report, &lens), &mut folds.clone());
+    let lens = Lens { selection: None, width: WIDTH, view: Some(ShownReport::new(report, lens).view), ..lens.clone() };
+    let mut scene = scene::arrange(&ShownReport::new(report, &lens), &mut folds.clone());
     for node in &mut scene.nodes {
         node.emphasis = Default::default();
         node.buttons.clear();

@@ -6,8 +6,8 @@ use orphanmap_core::{Action, Fix, Id, Kind};
 use serde::{Deserialize, Serialize};
 
 use super::Row;
-use crate::atlas::Tie;
-use crate::{Atlas, Folds, Tone, Window};
+use crate::shown::Tie;
+use crate::{Folds, ShownReport, Tone, Window};
 
 const PAGE_SIZE: usize = 8;
 /// A child of many parents tells of the first few, and counts the rest.
@@ -62,39 +62,39 @@ pub struct Rows {
     pub rows: Vec<Row>,
 }
 
-pub fn details(atlas: &Atlas, folds: &mut Folds) -> Option<Details> {
-    let (report, id) = (atlas.report, atlas.subject()?);
+pub fn details(shown: &ShownReport, folds: &mut Folds) -> Option<Details> {
+    let (report, id) = (shown.report, shown.subject()?);
     let resource = &report.resources[id];
     let (type_name, name) = resource.type_and_name();
     let mut harms = Vec::new();
     let mut findings = report.findings.iter().filter(|finding| finding.resource == id);
     for finding in findings.by_ref().take(MOST_HARMS) {
-        harms.push(suffered(atlas, folds, finding));
+        harms.push(suffered(shown, folds, finding));
     }
     if let (Some(last), more @ 1..) = (harms.last_mut(), findings.count()) {
         last.remarks.push(format!("It is in {} too, which the list has.", count(more, "other finding")));
     }
     for group in report.groups.iter().filter(|group| group.resource == id) {
-        harms.push(done(atlas, folds, group));
+        harms.push(done(shown, folds, group));
     }
     let mut ties = |key: &str, ties: &[Tie]| {
         rows(folds, &format!("{key}#{id}"), ties, |tie| {
-            Row::about(atlas, tie.to, format!("by `{}`", tie.attribute), Tone::Quiet)
+            Row::about(shown, tie.to, format!("by `{}`", tie.attribute), Tone::Quiet)
         })
     };
     let stays = matches!(resource.action, Action::NoOp | Action::Unplanned | Action::Update);
     let unjudged = report.not_judged.iter().find(|entry| entry.resource == id);
     Some(Details {
         resource: id,
-        is_selected: atlas.selected.is_some(),
+        is_selected: shown.selected.is_some(),
         key: report.located(id),
         address: resource.address.clone(),
         type_name: type_name.to_owned(),
         name: name.to_owned(),
         plan: (report.plans.len() > 1).then(|| report.plan_of(id).label.clone()),
         moved_from: resource.moved_from.clone(),
-        status: atlas.status(id),
-        tone: atlas.tone(id),
+        status: shown.status(id),
+        tone: shown.tone(id),
         harms,
         replacement: report.replacement_of(id).cloned(),
         not_judged: unjudged
@@ -105,9 +105,9 @@ pub fn details(atlas: &Atlas, folds: &mut Folds) -> Option<Details> {
             .filter(|note| note.resource == Some(id))
             .map(|note| Note { fixes: report.own_fixes(note).to_vec(), ..note.clone() })
             .collect(),
-        holds: ties("holds", atlas.children(id)),
-        held_by: ties("held", atlas.parents(id)),
-        what_if: (stays && !type_name.contains('.') && resource.deposed.is_none()).then(|| atlas.is_supposed(id)),
+        holds: ties("holds", shown.children(id)),
+        held_by: ties("held", shown.parents(id)),
+        what_if: (stays && !type_name.contains('.') && resource.deposed.is_none()).then(|| shown.is_supposed(id)),
     })
 }
 
@@ -116,11 +116,11 @@ fn rows<T>(folds: &mut Folds, key: &str, entries: &[T], row: impl Fn(&T) -> Row)
     (!entries.is_empty()).then(|| Rows { rows: entries[window.range()].iter().map(row).collect(), window })
 }
 
-fn done(atlas: &Atlas, folds: &mut Folds, group: &Group) -> Harm {
-    let report = atlas.report;
+fn done(shown: &ShownReport, folds: &mut Folds, group: &Group) -> Harm {
+    let report = shown.report;
     let findings: Vec<&Finding> = report.findings_of(group).collect();
     let child = |finding: &&Finding| {
-        Row::about(atlas, finding.resource, atlas.status(finding.resource), Tone::of_finding(finding))
+        Row::about(shown, finding.resource, shown.status(finding.resource), Tone::of_finding(finding))
     };
     let repeats = group.repeats.iter().map(|&at| format!("`{}`", report.plan_of(report.groups[at].resource).label));
     let mut remarks = Vec::from_iter((repeats.len() > 0).then(|| format!("The same in {}.", short_list(repeats, 20))));
@@ -135,14 +135,14 @@ fn done(atlas: &Atlas, folds: &mut Folds, group: &Group) -> Harm {
     }
 }
 
-fn suffered(atlas: &Atlas, folds: &mut Folds, finding: &Finding) -> Harm {
-    let group = &atlas.report.groups[finding.group];
+fn suffered(shown: &ShownReport, folds: &mut Folds, finding: &Finding) -> Harm {
+    let group = &shown.report.groups[finding.group];
     let via = finding.via.iter().map(|address| format!("`{address}`"));
     let through = (via.len() > 0).then(|| format!("Through {}.", short_list(via, 4)));
     Harm {
         tone: Tone::of_finding(finding),
         standing: if finding.accepted.is_some() { "accepted" } else { finding.confidence.word() }.to_owned(),
-        others: rows(folds, "blame", &[group.resource], |&id| Row::about(atlas, id, atlas.status(id), atlas.tone(id))),
+        others: rows(folds, "blame", &[group.resource], |&id| Row::about(shown, id, shown.status(id), shown.tone(id))),
         others_title: "The change to blame".to_owned(),
         remarks: through.into_iter().chain(acceptance(finding)).collect(),
         evidence: finding.evidence.clone(),

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Row;
 use super::summary::lock_of;
 use crate::standing::change_text;
-use crate::{Act, Atlas, Change, Folds, Tone, View, Window};
+use crate::{Act, Change, Folds, ShownReport, Tone, View, Window};
 
 const PAGE_SIZE: usize = 20;
 const FRAGILE: &str = "Fragile if replaced";
@@ -29,8 +29,8 @@ pub fn wants_fragile(folds: &Folds) -> bool {
     folds.was_opened(FRAGILE)
 }
 
-pub fn sections(atlas: &Atlas, folds: &mut Folds) -> Vec<Section> {
-    let mut lister = Lister { atlas, folds, sections: Vec::new(), has_shown_selection: false };
+pub fn sections(shown: &ShownReport, folds: &mut Folds) -> Vec<Section> {
+    let mut lister = Lister { shown, folds, sections: Vec::new(), has_shown_selection: false };
     lister.findings();
     lister.lost();
     lister.doubts();
@@ -41,7 +41,7 @@ pub fn sections(atlas: &Atlas, folds: &mut Folds) -> Vec<Section> {
 }
 
 struct Lister<'l, 'r> {
-    atlas: &'l Atlas<'r>,
+    shown: &'l ShownReport<'r>,
     folds: &'l mut Folds,
     sections: Vec<Section>,
     /// Only the first section that has the selection opens for it.
@@ -54,7 +54,7 @@ impl Lister<'_, '_> {
         if entries.is_empty() && title != FRAGILE {
             return;
         }
-        let wanted = self.atlas.selected.filter(|_| !self.has_shown_selection);
+        let wanted = self.shown.selected.filter(|_| !self.has_shown_selection);
         let selected = wanted.and_then(|id| entries.iter().position(|(about, _)| *about == Some(id)));
         self.has_shown_selection |= selected.is_some();
         let is_open = self.folds.is_open(title, is_open, selected.is_some() && title != FRAGILE);
@@ -69,7 +69,7 @@ impl Lister<'_, '_> {
     }
 
     fn findings(&mut self) {
-        let (atlas, report) = (self.atlas, self.atlas.report);
+        let (shown, report) = (self.shown, self.shown.report);
         let title_of = |group: &Group| match group.confidence {
             _ if group.accepted => "Accepted",
             Confidence::Possible => "Possible",
@@ -79,61 +79,61 @@ impl Lister<'_, '_> {
         // A selected child brings up the row of the change that harms it.
         let about = |group: &Group| {
             let child =
-                report.findings_of(group).map(|finding| finding.resource).find(|&id| Some(id) == atlas.selected);
+                report.findings_of(group).map(|finding| finding.resource).find(|&id| Some(id) == shown.selected);
             child.or(Some(group.resource))
         };
         let is_listed = |group: &&Group| {
-            (!group.is_repeat || atlas.is_filtered())
-                && report.findings_of(group).any(|finding| atlas.finding_matches(finding))
+            (!group.is_repeat || shown.is_filtered())
+                && report.findings_of(group).any(|finding| shown.finding_matches(finding))
         };
         for title in ["Findings", "In the plan itself", "Possible", "Accepted"] {
             let groups = report.groups.iter().filter(|group| title_of(group) == title).filter(is_listed);
             self.add(title, title != "Accepted", groups.map(|group| (about(group), group)).collect(), |group| {
-                group_row(atlas, group)
+                group_row(shown, group)
             });
         }
     }
 
     /// Plain deletes have their own section among the changes.
     fn lost(&mut self) {
-        let (atlas, lost) = (self.atlas, self.atlas.report.lost());
-        let entries = lost.iter().filter(|lost| !lost.is_plain_delete && atlas.matches(lost.resource));
+        let (shown, lost) = (self.shown, self.shown.report.lost());
+        let entries = lost.iter().filter(|lost| !lost.is_plain_delete && shown.matches(lost.resource));
         self.add("What is lost", true, entries.map(|lost| (Some(lost.resource), lost)).collect(), |lost| {
-            Row::about(atlas, lost.resource, lost.sentence.clone(), Tone::Destroyed)
+            Row::about(shown, lost.resource, lost.sentence.clone(), Tone::Destroyed)
         });
     }
 
     fn doubts(&mut self) {
-        let (atlas, report) = (self.atlas, self.atlas.report);
-        let entries = report.not_judged.iter().filter(|entry| atlas.matches(entry.resource));
+        let (shown, report) = (self.shown, self.shown.report);
+        let entries = report.not_judged.iter().filter(|entry| shown.matches(entry.resource));
         self.add("Not judged", true, entries.map(|entry| (Some(entry.resource), entry)).collect(), |entry| {
             Row::about(
-                atlas,
+                shown,
                 entry.resource,
                 format!("? {} not judged", count(entry.dependants.len(), "dependant")),
                 Tone::Doubtful,
             )
         });
         let notes =
-            report.notes.iter().filter(|note| note.resource.map_or(!atlas.is_filtered(), |id| atlas.matches(id)));
-        self.add("Notes", true, notes.map(|note| (note.resource, note)).collect(), |note| note_row(atlas, note));
+            report.notes.iter().filter(|note| note.resource.map_or(!shown.is_filtered(), |id| shown.matches(id)));
+        self.add("Notes", true, notes.map(|note| (note.resource, note)).collect(), |note| note_row(shown, note));
     }
 
     fn changes(&mut self) {
-        let (atlas, resources) = (self.atlas, &self.atlas.report.resources);
+        let (shown, resources) = (self.shown, &self.shown.report.resources);
         let (touched, untouched): (Vec<Id>, Vec<Id>) =
-            (0..resources.len()).filter(|&id| atlas.matches(id)).partition(|&id| resources[id].is_touched());
+            (0..resources.len()).filter(|&id| shown.matches(id)).partition(|&id| resources[id].is_touched());
         let those = |wanted: &dyn Fn(&Resource) -> bool| -> Vec<(Option<Id>, Id)> {
             touched.iter().filter(|&&id| wanted(&resources[id])).map(|&id| (Some(id), id)).collect()
         };
-        let row = |id: Id| match atlas.worst_harm(id) {
-            Some(_) if !resources[id].is_touched() => Row::about(atlas, id, atlas.status(id), atlas.tone(id)),
+        let row = |id: Id| match shown.worst_harm(id) {
+            Some(_) if !resources[id].is_touched() => Row::about(shown, id, shown.status(id), shown.tone(id)),
             _ => {
                 // Without a second clause, it would only repeat its section's title.
                 let title = Some(change_text(&resources[id])).filter(|text| text.contains(" · "));
                 let name = resources[id].name.as_ref().filter(|_| resources[id].action == Action::Delete);
                 let title = title.or(name.map(|name| format!("`{name}`")));
-                Row::about(atlas, id, title.unwrap_or_default(), Tone::of_change(&resources[id]))
+                Row::about(shown, id, title.unwrap_or_default(), Tone::of_change(&resources[id]))
             }
         };
         for change in Change::ALL.into_iter().filter(|change| *change != Change::None) {
@@ -141,22 +141,22 @@ impl Lister<'_, '_> {
                 |resource: &Resource| change.covers(resource) && !(change == Change::Update && resource.tags_only);
             self.add(change.title(), true, those(&is_listed), row);
         }
-        self.add("Tag-only updates", atlas.is_filtered(), those(&|resource| resource.tags_only), row);
-        if atlas.is_filtered() || atlas.view == View::Everything {
+        self.add("Tag-only updates", shown.is_filtered(), those(&|resource| resource.tags_only), row);
+        if shown.is_filtered() || shown.view == View::Everything {
             self.add("Unchanged in the plan", true, untouched.into_iter().map(|id| (Some(id), id)).collect(), row);
         }
     }
 
     fn fragile(&mut self) {
-        let atlas = self.atlas;
-        let entries = atlas.report.fragile.iter().filter(|entry| atlas.matches(entry.resource));
+        let shown = self.shown;
+        let entries = shown.report.fragile.iter().filter(|entry| shown.matches(entry.resource));
         self.add(FRAGILE, false, entries.map(|entry| (Some(entry.resource), entry)).collect(), |entry| {
-            fragile_row(atlas, entry)
+            fragile_row(shown, entry)
         });
     }
 
     fn plans(&mut self) {
-        let plans = &self.atlas.report.plans;
+        let plans = &self.shown.report.plans;
         let row = |plan: &Plan| {
             let changes = if plan.is_state { "a state".to_owned() } else { count(plan.changes, "change") };
             let title = format!("{changes} · {}{}", count(plan.resources, "resource"), lock_of(plan));
@@ -170,17 +170,17 @@ impl Lister<'_, '_> {
     }
 }
 
-fn group_row(atlas: &Atlas, group: &Group) -> Row {
+fn group_row(shown: &ShownReport, group: &Group) -> Row {
     let doubt = if group.confidence == Confidence::Likely { " (likely)" } else { "" };
     let title = format!("{} {}{doubt}", group.kind.symbol(), group.title);
-    let mut row = Row::about(atlas, group.resource, title, Tone::of_group(group));
-    if !group.repeats.is_empty() && !atlas.is_filtered() {
+    let mut row = Row::about(shown, group.resource, title, Tone::of_group(group));
+    if !group.repeats.is_empty() && !shown.is_filtered() {
         row.title += &format!(" in each of {}", count(group.repeats.len() + 1, "workspace"));
     }
     row
 }
 
-fn note_row(atlas: &Atlas, note: &Note) -> Row {
+fn note_row(shown: &ShownReport, note: &Note) -> Row {
     let title = match note.kind {
         NoteKind::Alternates => "This repair will not last",
         NoteKind::Repair => "Repairs an earlier loss",
@@ -191,16 +191,16 @@ fn note_row(atlas: &Atlas, note: &Note) -> Row {
     };
     let tone = if note.kind == NoteKind::Alternates { Tone::Stripped } else { Tone::Doubtful };
     match note.resource {
-        Some(id) => Row::about(atlas, id, title.to_owned(), tone),
+        Some(id) => Row::about(shown, id, title.to_owned(), tone),
         None => Row { title: note.message.clone(), ..Row::default() },
     }
 }
 
-fn fragile_row(atlas: &Atlas, entry: &Fragile) -> Row {
+fn fragile_row(shown: &ShownReport, entry: &Fragile) -> Row {
     let title = match (entry.orphaned, entry.blocked) {
         (0, blocked) => format!("Would be blocked by {}", count(blocked, "resource")),
         (orphaned, 0) => format!("Would orphan {}", count(orphaned, "resource")),
         (orphaned, blocked) => format!("Would orphan {} and be blocked by {blocked}", count(orphaned, "resource")),
     };
-    Row::about(atlas, entry.resource, title + if entry.may_be_more { ", or more" } else { "" }, Tone::Quiet)
+    Row::about(shown, entry.resource, title + if entry.may_be_more { ", or more" } else { "" }, Tone::Quiet)
 }

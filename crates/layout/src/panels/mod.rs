@@ -9,7 +9,7 @@ use orphanmap_core::address::{calls, split_module};
 use serde::{Deserialize, Serialize};
 
 use crate::scene::Emphasis;
-use crate::{Act, Atlas, Tone};
+use crate::{Act, ShownReport, Tone};
 
 /// A line of a list. Its title is a sentence, with code in backticks.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -25,17 +25,17 @@ pub struct Row {
 }
 
 impl Row {
-    fn about(atlas: &Atlas, id: Id, title: String, tone: Tone) -> Self {
+    fn about(shown: &ShownReport, id: Id, title: String, tone: Tone) -> Self {
         let emphasis = match () {
-            () if atlas.subject() == Some(id) => Emphasis::Selected,
-            () if atlas.is_related(id) => Emphasis::Related,
+            () if shown.subject() == Some(id) => Emphasis::Selected,
+            () if shown.is_related(id) => Emphasis::Related,
             () => Emphasis::None,
         };
-        let (module, address) = split_module(&atlas.report.resources[id].address);
-        let plan = if atlas.report.plans.len() > 1 { atlas.report.plan_of(id).label.as_str() } else { "" };
+        let (module, address) = split_module(&shown.report.resources[id].address);
+        let plan = if shown.report.plans.len() > 1 { shown.report.plan_of(id).label.as_str() } else { "" };
         let place =
             [plan, &module_path(module)].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" › ");
-        Self { title, address: address.to_owned(), place, tone, emphasis, act: Some(atlas.select(id)) }
+        Self { title, address: address.to_owned(), place, tone, emphasis, act: Some(shown.select(id)) }
     }
 }
 

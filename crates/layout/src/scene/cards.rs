@@ -5,10 +5,10 @@ use orphanmap_core::{Id, Kind};
 
 use super::outline::{Content, Item, Outline, Tally};
 use super::{Button, Emphasis, INSET, Node, Rect, Style};
-use crate::{Act, Atlas, Window};
+use crate::{Act, ShownReport, Window};
 
 pub struct Cards<'c, 'r> {
-    pub atlas: &'c Atlas<'r>,
+    pub shown: &'c ShownReport<'r>,
     pub outline: &'c Outline<'r>,
 }
 
@@ -38,7 +38,7 @@ impl Cards<'_, '_> {
     }
 
     fn resource(&self, id: Id, item: &Item, width: i32) -> Node {
-        let (report, resource) = (self.atlas.report, &self.atlas.report.resources[id]);
+        let (report, resource) = (self.shown.report, &self.shown.report.resources[id]);
         let (type_name, name) = resource.type_and_name();
         let elsewhere = match resource.module() {
             "" if resource.plan != item.within.0 => Some(report.plan_of(id).label.clone()),
@@ -47,7 +47,7 @@ impl Cards<'_, '_> {
             "" => Some("root module".to_owned()),
             module => Some(module.to_owned()),
         };
-        let status = self.atlas.status(id);
+        let status = self.shown.status(id);
         let mut lines = Vec::from_iter(elsewhere.map(|place| (Style::Faint, place)));
         lines.extend([
             (Style::Faint, type_name.to_owned()),
@@ -55,15 +55,15 @@ impl Cards<'_, '_> {
             (Style::Status, status.clone()),
         ]);
         Node {
-            tone: self.atlas.tone(id),
-            emphasis: if self.atlas.subject() == Some(id) {
+            tone: self.shown.tone(id),
+            emphasis: if self.shown.subject() == Some(id) {
                 Emphasis::Selected
             } else {
-                related(self.atlas.is_related(id))
+                related(self.shown.is_related(id))
             },
             address: Some(resource.address.clone()),
             description: format!("{}: {status}", report.located(id)),
-            act: Some(self.atlas.select(id)),
+            act: Some(self.shown.select(id)),
             ..node(width, lines)
         }
     }

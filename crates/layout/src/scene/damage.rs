@@ -7,19 +7,19 @@ use orphanmap_core::Id;
 use orphanmap_core::report::{Finding, Group};
 
 use super::outline::{Content, MOST_ALIKE, Outline};
-use crate::Atlas;
+use crate::ShownReport;
 
 const PAGE_SIZE: usize = 20;
 
-pub fn outline<'r>(atlas: &Atlas<'r>) -> Outline<'r> {
+pub fn outline<'r>(shown: &ShownReport<'r>) -> Outline<'r> {
     let outline = Outline::new("damage", PAGE_SIZE, false);
-    let mut builder = Builder { atlas, outline, placed: HashMap::default(), frames: HashMap::default() };
-    atlas.report.groups.iter().for_each(|group| builder.family(group));
+    let mut builder = Builder { shown, outline, placed: HashMap::default(), frames: HashMap::default() };
+    shown.report.groups.iter().for_each(|group| builder.family(group));
     builder.outline
 }
 
 struct Builder<'b, 'r> {
-    atlas: &'b Atlas<'r>,
+    shown: &'b ShownReport<'r>,
     outline: Outline<'r>,
     /// Each resource is drawn once.
     placed: HashMap<Id, usize>,
@@ -29,7 +29,7 @@ struct Builder<'b, 'r> {
 impl<'r> Builder<'_, 'r> {
     fn family(&mut self, group: &'r Group) {
         let findings: Vec<&Finding> =
-            self.atlas.report.findings_of(group).filter(|finding| self.atlas.finding_matches(finding)).collect();
+            self.shown.report.findings_of(group).filter(|finding| self.shown.finding_matches(finding)).collect();
         if findings.is_empty() {
             return;
         }
@@ -55,7 +55,7 @@ impl<'r> Builder<'_, 'r> {
 
     /// No finding names the attribute of a resource that only passes a harm on.
     fn link_between(&self, parent: Id, child: Id) -> &'r str {
-        let links = &self.atlas.report.links;
+        let links = &self.shown.report.links;
         links
             .binary_search_by_key(&(parent, child), |link| (link.parent, link.child))
             .map_or("holds", |at| &links[at].attribute)
@@ -66,7 +66,7 @@ impl<'r> Builder<'_, 'r> {
         if let Some(&item) = self.placed.get(&id) {
             return item;
         }
-        let (report, resource) = (self.atlas.report, &self.atlas.report.resources[id]);
+        let (report, resource) = (self.shown.report, &self.shown.report.resources[id]);
         let shared = findings.iter().find_map(|finding| self.placed.get(&finding.resource));
         let within = shared.map_or((resource.plan, resource.module()), |&item| self.outline.items[item].within);
         let frame = *self.frames.entry(within).or_insert_with(|| {
@@ -82,7 +82,7 @@ impl<'r> Builder<'_, 'r> {
     }
 
     fn hang(&mut self, holder: usize, findings: &[&'r Finding]) {
-        let type_of = |finding: &Finding| self.atlas.report.resources[finding.resource].type_and_name().0;
+        let type_of = |finding: &Finding| self.shown.report.resources[finding.resource].type_and_name().0;
         let mut alike = HashMap::<&str, (usize, Option<usize>)>::default();
         for finding in findings.iter().filter(|finding| !self.placed.contains_key(&finding.resource)) {
             alike.entry(type_of(finding)).or_default().0 += 1;

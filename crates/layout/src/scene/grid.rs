@@ -6,7 +6,7 @@ use orphanmap_core::Id;
 use super::block::{Block, MARGIN, PADDING};
 use super::cards::Cards;
 use super::outline::Content;
-use super::unfold::Shown;
+use super::unfold::Unfolded;
 use super::{Routing, Scene};
 use crate::Tone;
 
@@ -16,28 +16,28 @@ const GAP: (i32, i32) = (12, 28);
 /// For the labels of a first row.
 const HEADROOM: i32 = 18;
 
-pub fn place(cards: &Cards, root: &Shown, width: i32) -> Scene {
+pub fn place(cards: &Cards, root: &Unfolded, width: i32) -> Scene {
     let mut all = contents(cards, root, width - 2 * MARGIN);
-    if let Some(selected) = cards.atlas.selected {
+    if let Some(selected) = cards.shown.selected {
         tie_selection(cards, &mut all, selected);
     }
     all.into_scene(Routing::Free, HEADROOM - 4)
 }
 
-fn contents(cards: &Cards, shown: &Shown, room: i32) -> Block {
+fn contents(cards: &Cards, unfolded: &Unfolded, room: i32) -> Block {
     let columns = ((room + GAP.0) / (NODE_WIDTHS.0 + GAP.0)).max(1);
     let width = ((room + GAP.0) / columns - GAP.0).clamp(NODE_WIDTHS.0, NODE_WIDTHS.1);
-    let cell = |child: &Shown| match (&cards.outline.items[child.item].content, &child.window) {
+    let cell = |child: &Unfolded| match (&cards.outline.items[child.item].content, &child.window) {
         (Content::Frame(title) | Content::Stack(title), Some(_)) => {
             contents(cards, child, room - 2 * PADDING).framed(title, cards.close(child.item), HEADROOM, room)
         }
         _ => Block::of(cards.of(child.item, width), Some(child.item)),
     };
-    let pager = shown.window.as_ref().filter(|window| window.is_paged());
+    let pager = unfolded.window.as_ref().filter(|window| window.is_paged());
     let mut block = Block::default();
     block.shelve(pager.map(|window| Block::of(cards.pager(window, None, width), None)), room, GAP);
     // Frames get rows of their own, since a row is as tall as its tallest cell.
-    for run in shown.children.chunk_by(|a, b| a.window.is_some() == b.window.is_some()) {
+    for run in unfolded.children.chunk_by(|a, b| a.window.is_some() == b.window.is_some()) {
         block.shelve(run.iter().map(cell), room, GAP);
     }
     block
@@ -53,10 +53,10 @@ fn tie_selection(cards: &Cards, all: &mut Block, selected: Id) {
     let nodes = all.nodes_by_item();
     let node_of = |id: Id| cards.outline.lineage(*items.get(&id)?).find_map(|item| nodes.get(&item).copied());
     let Some(from) = node_of(selected) else { return };
-    for tie in cards.atlas.children(selected).iter().chain(cards.atlas.parents(selected)) {
+    for tie in cards.shown.children(selected).iter().chain(cards.shown.parents(selected)) {
         if let Some(to) = node_of(tie.to).filter(|&to| to != from && all.node(to).label.is_empty()) {
             tie.attribute.clone_into(&mut all.node(to).label);
-            let harm = cards.atlas.worst_harm(tie.to).filter(|finding| finding.holder == selected);
+            let harm = cards.shown.worst_harm(tie.to).filter(|finding| finding.holder == selected);
             all.connect(from, to, harm.map_or(Tone::Quiet, Tone::of_finding));
         }
     }

@@ -13,28 +13,32 @@ mod unfold;
 
 pub use model::*;
 
-use crate::{Atlas, Folds, View};
+use crate::{Folds, ShownReport, View};
 
 /// Keeps a scene quick to draw, whatever the plan's size.
 pub const MOST_NODES: usize = 500;
 
 const NARROWEST: i32 = 300;
 
-pub fn arrange(atlas: &Atlas, folds: &mut Folds) -> Scene {
-    let mut outline = if atlas.view == View::Damage { damage::outline(atlas) } else { modules::outline(atlas) };
+pub fn arrange(shown: &ShownReport, folds: &mut Folds) -> Scene {
+    let mut outline = if shown.view == View::Damage { damage::outline(shown) } else { modules::outline(shown) };
     if outline.items[0].children.is_empty() {
-        return Scene { message: Some(why_empty(atlas).to_owned()), ..Scene::default() };
+        return Scene { message: Some(why_empty(shown).to_owned()), ..Scene::default() };
     }
-    outline.add_up(atlas);
-    let shown = unfold::unfold(&outline, folds);
-    let cards = cards::Cards { atlas, outline: &outline };
-    let width = atlas.lens.width.max(NARROWEST);
-    if atlas.view == View::Damage { tree::place(&cards, &shown, width) } else { grid::place(&cards, &shown, width) }
+    outline.add_up(shown);
+    let unfolded = unfold::unfold(&outline, folds);
+    let cards = cards::Cards { shown, outline: &outline };
+    let width = shown.lens.width.max(NARROWEST);
+    if shown.view == View::Damage {
+        tree::place(&cards, &unfolded, width)
+    } else {
+        grid::place(&cards, &unfolded, width)
+    }
 }
 
-fn why_empty(atlas: &Atlas) -> &'static str {
-    match atlas.view {
-        _ if atlas.is_filtered() => "Nothing in this view matches.",
+fn why_empty(shown: &ShownReport) -> &'static str {
+    match shown.view {
+        _ if shown.is_filtered() => "Nothing in this view matches.",
         View::Damage => "No hidden damage to draw.",
         View::Changes => "Nothing changes.",
         View::Everything => "There are no resources.",

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use orphanmap_core::{Id, address};
 
 use super::outline::{Content, MOST_ALIKE, Outline};
-use crate::Atlas;
+use crate::ShownReport;
 
 const PAGE_SIZE: usize = 48;
 /// Modules nested deeper get no frame of their own; their resources name them instead.
@@ -12,20 +12,20 @@ const MOST_NESTED: usize = 5;
 
 type Frames<'r> = HashMap<(usize, &'r str), usize>;
 
-pub fn outline<'r>(atlas: &Atlas<'r>) -> Outline<'r> {
-    let resources = &atlas.report.resources;
-    let mut outline = Outline::new(atlas.view.word(), PAGE_SIZE, true);
+pub fn outline<'r>(shown: &ShownReport<'r>) -> Outline<'r> {
+    let resources = &shown.report.resources;
+    let mut outline = Outline::new(shown.view.word(), PAGE_SIZE, true);
     let mut frames = Frames::default();
-    let is_shown = |id: &Id| atlas.matches(*id) && atlas.narrowest_view(*id) <= atlas.view;
+    let is_shown = |id: &Id| shown.matches(*id) && shown.narrowest_view(*id) <= shown.view;
     let block = |id: Id| {
         let (module, local) = address::split_module(&resources[id].address);
         (id, (resources[id].plan, module, local.split('[').next().unwrap_or(local)))
     };
-    let shown: Vec<_> = (0..resources.len()).filter(is_shown).map(block).collect();
+    let drawn: Vec<_> = (0..resources.len()).filter(is_shown).map(block).collect();
     // Resources are in the order of their addresses, so the instances of a block are together.
-    for instances in shown.chunk_by(|(_, a), (_, b)| a == b) {
+    for instances in drawn.chunk_by(|(_, a), (_, b)| a == b) {
         let (plan, module, block) = instances[0].1;
-        let mut parent = frame_of(atlas, &mut outline, &mut frames, plan, module);
+        let mut parent = frame_of(shown, &mut outline, &mut frames, plan, module);
         if instances.len() > MOST_ALIKE {
             parent = outline.add_stack(parent, block);
         }
@@ -37,7 +37,7 @@ pub fn outline<'r>(atlas: &Atlas<'r>) -> Outline<'r> {
 }
 
 fn frame_of<'r>(
-    atlas: &Atlas,
+    shown: &ShownReport,
     outline: &mut Outline<'r>,
     frames: &mut Frames<'r>,
     plan: usize,
@@ -46,7 +46,7 @@ fn frame_of<'r>(
     if let Some(&frame) = frames.get(&(plan, module)) {
         return frame;
     }
-    let mut frame = match atlas.report.plans.as_slice() {
+    let mut frame = match shown.report.plans.as_slice() {
         [_] => 0,
         plans => {
             *frames.entry((plan, "")).or_insert_with(|| outline.add_frame(0, plans[plan].label.clone(), (plan, "")))

@@ -2,7 +2,7 @@
 
 use orphanmap_core::{Id, Kind};
 
-use crate::{Atlas, Tone};
+use crate::{ShownReport, Tone};
 
 /// More like resources than this fold into one counted node.
 pub const MOST_ALIKE: usize = 12;
@@ -28,15 +28,15 @@ pub struct Tally {
 }
 
 impl Tally {
-    fn of(atlas: &Atlas, id: Id) -> Self {
-        let worst = atlas.tone(id);
+    fn of(shown: &ShownReport, id: Id) -> Self {
+        let worst = shown.tone(id);
         Self {
             resources: 1,
-            changed: atlas.report.resources[id].is_touched().into(),
+            changed: shown.report.resources[id].is_touched().into(),
             harmed: Kind::ALL.map(|kind| (worst == Tone::of_kind(kind)).into()),
             worst,
-            holds_selection: atlas.selected == Some(id),
-            holds_relative: atlas.is_related(id),
+            holds_selection: shown.selected == Some(id),
+            holds_relative: shown.is_related(id),
         }
     }
 
@@ -115,7 +115,7 @@ impl<'r> Outline<'r> {
         self.add(parent, Content::Stack(shared.to_owned()), format!("{}+{shared}", self.items[parent].key))
     }
 
-    pub fn add_up(&mut self, atlas: &Atlas) {
+    pub fn add_up(&mut self, shown: &ShownReport) {
         for at in (0..self.items.len()).rev() {
             let mut children = std::mem::take(&mut self.items[at].children);
             if self.sorts {
@@ -125,7 +125,7 @@ impl<'r> Outline<'r> {
             item.children = children;
             item.whole = item.inside;
             if let Content::Resource(id) = item.content {
-                item.whole.add(Tally::of(atlas, id));
+                item.whole.add(Tally::of(shown, id));
             }
             let (parent, whole) = (item.parent, item.whole);
             if at > 0 {

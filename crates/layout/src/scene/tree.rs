@@ -3,7 +3,7 @@
 use super::block::{Block, MARGIN, PADDING};
 use super::cards::Cards;
 use super::outline::Content;
-use super::unfold::Shown;
+use super::unfold::Unfolded;
 use super::{Routing, Scene, Style};
 use crate::Tone;
 use crate::prose::columns;
@@ -20,7 +20,7 @@ const WIDEST_INDENTED: i32 = 340;
 /// Trees run across as long as they can be shrunk to fit at this scale, in percent.
 const SMALLEST_SCALE: i32 = 70;
 
-pub fn place(cards: &Cards, root: &Shown, width: i32) -> Scene {
+pub fn place(cards: &Cards, root: &Unfolded, width: i32) -> Scene {
     let straight = Style::Faint.width_of(longest_label(cards, root).min(LONGEST_LABEL)) + 14;
     let (room, generations) = (width - 2 * MARGIN, generations(cards, root));
     let across = generations * (NODE_WIDTH + BEND + straight) - BEND - straight + 2 * PADDING;
@@ -41,18 +41,18 @@ pub fn place(cards: &Cards, root: &Shown, width: i32) -> Scene {
 }
 
 /// How many columns it takes.
-fn generations(cards: &Cards, shown: &Shown) -> i32 {
-    let item = &cards.outline.items[shown.item];
-    let beneath = shown.children.iter().map(|child| generations(cards, child)).max();
+fn generations(cards: &Cards, unfolded: &Unfolded) -> i32 {
+    let item = &cards.outline.items[unfolded.item];
+    let beneath = unfolded.children.iter().map(|child| generations(cards, child)).max();
     match item.content {
         Content::Resource(_) => 1 + beneath.unwrap_or(i32::from(!item.children.is_empty())),
         _ => beneath.unwrap_or(1),
     }
 }
 
-fn longest_label(cards: &Cards, shown: &Shown) -> usize {
-    let own = columns(cards.outline.items[shown.item].attribute);
-    shown.children.iter().map(|child| longest_label(cards, child)).fold(own, usize::max)
+fn longest_label(cards: &Cards, unfolded: &Unfolded) -> usize {
+    let own = columns(cards.outline.items[unfolded.item].attribute);
+    unfolded.children.iter().map(|child| longest_label(cards, child)).fold(own, usize::max)
 }
 
 /// A shared child is drawn once, with an edge from each parent.
@@ -88,25 +88,26 @@ struct Placer<'p, 'c, 'r> {
 type Branch = (Block, Option<Tone>);
 
 impl Placer<'_, '_, '_> {
-    fn pager(&self, shown: &Shown) -> Option<Block> {
-        let is_stack = matches!(self.cards.outline.items[shown.item].content, Content::Stack(_));
-        let window = shown.window.as_ref().filter(|window| window.is_paged() || is_stack)?;
-        Some(Block::of(self.cards.pager(window, is_stack.then_some(shown.item), self.node_width), None))
+    fn pager(&self, unfolded: &Unfolded) -> Option<Block> {
+        let is_stack = matches!(self.cards.outline.items[unfolded.item].content, Content::Stack(_));
+        let window = unfolded.window.as_ref().filter(|window| window.is_paged() || is_stack)?;
+        Some(Block::of(self.cards.pager(window, is_stack.then_some(unfolded.item), self.node_width), None))
     }
 
-    fn frame(&self, shown: &Shown, room: i32) -> Block {
-        let (Content::Frame(title), Some(_)) = (&self.cards.outline.items[shown.item].content, &shown.window) else {
-            return Block::of(self.cards.folded(shown.item, self.node_width + 2 * PADDING), None);
+    fn frame(&self, unfolded: &Unfolded, room: i32) -> Block {
+        let (Content::Frame(title), Some(_)) = (&self.cards.outline.items[unfolded.item].content, &unfolded.window)
+        else {
+            return Block::of(self.cards.folded(unfolded.item, self.node_width + 2 * PADDING), None);
         };
         let mut trees = Block::default();
-        trees.shelve(self.branches(shown).into_iter().map(|(tree, _)| tree), 0, (0, GAP + 8));
-        trees.framed(title, self.cards.close(shown.item), 2, room)
+        trees.shelve(self.branches(unfolded).into_iter().map(|(tree, _)| tree), 0, (0, GAP + 8));
+        trees.framed(title, self.cards.close(unfolded.item), 2, room)
     }
 
     /// What hangs from an item. The members of an open stack hang beside its pager.
-    fn branches(&self, shown: &Shown) -> Vec<Branch> {
-        let mut branches = Vec::from_iter(self.pager(shown).map(|pager| (pager, None)));
-        for child in &shown.children {
+    fn branches(&self, unfolded: &Unfolded) -> Vec<Branch> {
+        let mut branches = Vec::from_iter(self.pager(unfolded).map(|pager| (pager, None)));
+        for child in &unfolded.children {
             match self.cards.outline.items[child.item].content {
                 Content::Stack(_) if child.window.is_some() => branches.extend(self.branches(child)),
                 _ => branches.push(self.tree(child)),
@@ -115,22 +116,22 @@ impl Placer<'_, '_, '_> {
         branches
     }
 
-    fn tree(&self, shown: &Shown) -> Branch {
-        let item = &self.cards.outline.items[shown.item];
-        let mut node = self.cards.of(shown.item, self.node_width);
+    fn tree(&self, unfolded: &Unfolded) -> Branch {
+        let item = &self.cards.outline.items[unfolded.item];
+        let mut node = self.cards.of(unfolded.item, self.node_width);
         item.attribute.clone_into(&mut node.label);
         let (tone, height) = (node.tone, node.rect.height);
         let branches = match item.content {
-            Content::Resource(_) if shown.window.is_none() && !item.children.is_empty() => {
-                vec![(Block::of(self.cards.folded(shown.item, self.node_width), None), Some(item.inside.worst))]
+            Content::Resource(_) if unfolded.window.is_none() && !item.children.is_empty() => {
+                vec![(Block::of(self.cards.folded(unfolded.item, self.node_width), None), Some(item.inside.worst))]
             }
-            _ => self.branches(shown),
+            _ => self.branches(unfolded),
         };
         let (x, mut y, gap) = match self.routing {
             Routing::Across { straight } => (self.node_width + BEND + straight, 0, GAP),
             _ => (INDENT, height + LABELLED_GAP, LABELLED_GAP),
         };
-        let mut block = Block::of(node, Some(shown.item));
+        let mut block = Block::of(node, Some(unfolded.item));
         let mut middles = Vec::new();
         for (branch, tone) in branches {
             let next = y + branch.height + gap;

@@ -11,17 +11,17 @@ const OPEN_INSIDE: usize = 60;
 /// A long chain opens this far at a time.
 const DEPTH: usize = 7;
 
-pub struct Shown {
+pub struct Unfolded {
     pub item: usize,
     /// `None` if it is folded or has no children.
     pub window: Option<Window>,
-    pub children: Vec<Shown>,
+    pub children: Vec<Unfolded>,
 }
 
-pub fn unfold(outline: &Outline, folds: &mut Folds) -> Shown {
-    let (shown, overflows) = attempt(outline, folds);
+pub fn unfold(outline: &Outline, folds: &mut Folds) -> Unfolded {
+    let (unfolded, overflows) = attempt(outline, folds);
     if !overflows {
-        return shown;
+        return unfolded;
     }
     // There is no room for all that the reader has opened, so all but the latest closes.
     let latest = outline.items.iter().position(|item| item.key == folds.latest()).unwrap_or(0);
@@ -32,7 +32,7 @@ pub fn unfold(outline: &Outline, folds: &mut Folds) -> Shown {
     attempt(outline, folds).0
 }
 
-fn attempt(outline: &Outline, folds: &mut Folds) -> (Shown, bool) {
+fn attempt(outline: &Outline, folds: &mut Folds) -> (Unfolded, bool) {
     let mut walk = Walk { outline, folds, nodes: 0, overflows: false };
     (walk.visit(0, OPEN_BY_DEFAULT, DEPTH), walk.overflows)
 }
@@ -45,9 +45,9 @@ struct Walk<'w, 'r> {
 }
 
 impl Walk<'_, '_> {
-    fn visit(&mut self, at: usize, mut allowance: usize, mut depth: usize) -> Shown {
+    fn visit(&mut self, at: usize, mut allowance: usize, mut depth: usize) -> Unfolded {
         let (items, item) = (&self.outline.items, &self.outline.items[at]);
-        let folded = Shown { item: at, window: None, children: Vec::new() };
+        let folded = Unfolded { item: at, window: None, children: Vec::new() };
         if item.children.is_empty() {
             return folded;
         }
@@ -70,6 +70,6 @@ impl Walk<'_, '_> {
             (allowance, depth) = (allowance.max(needed + OPEN_INSIDE), DEPTH);
         }
         let children = page.iter().map(|&child| self.visit(child, allowance, depth.saturating_sub(1))).collect();
-        Shown { item: at, window: Some(window), children }
+        Unfolded { item: at, window: Some(window), children }
     }
 }

@@ -1,12 +1,12 @@
 use orphanmap_core::{Kind, Report};
 use orphanmap_layout::panels::list::sections;
-use orphanmap_layout::{Atlas, Change, Filter, Folds, Lens, View};
+use orphanmap_layout::{Change, Filter, Folds, Lens, ShownReport, View};
 
 use crate::support::{families, recorded};
 
 fn totals(report: &Report, filter: Filter) -> Vec<(String, usize)> {
     let lens = Lens { filter, ..Lens::default() };
-    let all = sections(&Atlas::new(report, &lens), &mut Folds::default());
+    let all = sections(&ShownReport::new(report, &lens), &mut Folds::default());
     all.into_iter().filter_map(|section| Some((section.title, section.total?))).collect()
 }
 
@@ -16,7 +16,7 @@ fn total_of(report: &Report, filter: Filter, title: &str) -> Option<usize> {
 
 #[test]
 fn the_first_view_is_the_first_that_has_something_to_show() {
-    let view = |path| Atlas::new(&recorded(path), &Lens::default()).view;
+    let view = |path| ShownReport::new(&recorded(path), &Lens::default()).view;
     assert_eq!(view("cases/azure-traffic-manager-replace/plan.json"), View::Damage);
     assert_eq!(view("cases/azure-public-ip-zones/plan.json"), View::Changes);
     assert_eq!(view("samples/no-changes.json"), View::Everything);

@@ -2,13 +2,13 @@ use std::collections::BTreeSet;
 
 use orphanmap_core::Report;
 use orphanmap_layout::scene::{Emphasis, MOST_NODES, Rect, Scene, arrange};
-use orphanmap_layout::{Act, Atlas, Folds, Lens, View};
+use orphanmap_layout::{Act, Folds, Lens, ShownReport, View};
 use serde_json::json;
 
 use crate::support::{all_recorded, families, lens, plan, report_of, resource};
 
 fn scene(report: &Report, lens: &Lens, folds: &mut Folds) -> Scene {
-    arrange(&Atlas::new(report, lens), folds)
+    arrange(&ShownReport::new(report, lens), folds)
 }
 
 fn drawn(scene: &Scene) -> Vec<&str> {

@@ -1,0 +1,57 @@
+//! Parents by the value that names them.
+
+use std::cell::{OnceCell, RefCell};
+
+use foldhash::HashMap;
+use smallvec::SmallVec;
+
+use super::namesakes::Namesakes;
+use crate::plan::{Id, Plans};
+
+pub type Ids = SmallVec<[Id; 2]>;
+
+/// The parents of one name. Changed ones come first.
+#[derive(Default)]
+pub struct Bucket {
+    pub parents: Ids,
+    /// Made once a child looks among many.
+    pub namesakes: OnceCell<Box<RefCell<Namesakes>>>,
+}
+
+impl Bucket {
+    pub fn holds(&self, parent: Id, plans: &Plans) -> bool {
+        let rank = |id: Id| (plans.resources[id].action, id);
+        self.parents.binary_search_by_key(&rank(parent), |&id| rank(id)).is_ok()
+    }
+}
+
+#[derive(Default)]
+pub struct Index(HashMap<Box<str>, Bucket>);
+
+impl Index {
+    pub fn insert(&mut self, key: &str, parent: Id) {
+        let parents = &mut self.0.entry(key.into()).or_default().parents;
+        if parents.last() != Some(&parent) {
+            parents.push(parent);
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Bucket> {
+        self.0.get(key)
+    }
+
+    /// Call once, after the last insert.
+    pub fn seal(&mut self, plans: &Plans) {
+        for bucket in self.0.values_mut().filter(|bucket| bucket.parents.len() > 1) {
+            // A deposed object has handed its name on to the current one.
+            if bucket.parents.iter().any(|&id| plans.resources[id].deposed.is_none()) {
+                bucket.parents.retain(|id| plans.resources[*id].deposed.is_none());
+            }
+            bucket.parents.sort_by_key(|&id| (plans.resources[id].action, id));
+        }
+    }
+}

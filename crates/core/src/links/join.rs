@@ -1,0 +1,212 @@
+//! Links by rule: each child looks its parents up by the values that the rule compares.
+
+use std::cell::RefCell;
+
+use foldhash::HashMap;
+use smallvec::SmallVec;
+
+use super::index::Index;
+use super::namesakes::{Means, Query};
+use super::types::TypeId;
+use super::{Builder, Match, Reach};
+use crate::catalog::entries::Provider;
+use crate::catalog::rule::Rule;
+use crate::catalog::template::Template;
+use crate::limit::{Limit, combinations};
+use crate::plan::Id;
+use crate::value::Texts;
+
+/// No cloud nests ids this deep.
+pub const MAX_NESTING: usize = 128;
+/// Starts the key of what lies beneath a value, as opposed to the value itself.
+const BENEATH: &str = "\u{1}";
+const SEPARATOR: char = '\0';
+
+/// Rules that compare the same values, and so share an index.
+struct Join {
+    rules: Vec<usize>,
+    parent_types: Vec<TypeId>,
+}
+
+/// For each entry of a link, the values that it may have. A value is a marker and a text.
+type Choices<'t> = SmallVec<[SmallVec<[(&'static str, &'t str); 4]>; 2]>;
+
+/// For each template of a link's entry, whether it nests, and its texts.
+type Filled<'t> = SmallVec<[(bool, Texts<'t>); 1]>;
+
+/// Calls `found` with the key for each combination of choices, until it returns false. False if there were too many to try.
+fn each_key(choices: &Choices, provider: &Provider, key: &mut String, mut found: impl FnMut(&str) -> bool) -> bool {
+    let (most, is_whole) = combinations(choices.iter().map(SmallVec::len));
+    for mut number in 0..most {
+        key.clear();
+        for values in choices {
+            let (marker, text) = values[number % values.len()];
+            number /= values.len();
+            key.push_str(marker);
+            provider.push_normal(text, key);
+            key.push(SEPARATOR);
+        }
+        if !found(key) {
+            return true;
+        }
+    }
+    is_whole
+}
+
+impl Builder<'_, '_> {
+    pub(super) fn link_by_rules(&mut self) {
+        for join in self.joins() {
+            let rule = &self.catalog.rules[join.rules[0]];
+            let provider = self.catalog.provider_of(self.types.all[join.parent_types[0]].name());
+            let may_be_child = |&child: &TypeId| {
+                let names = &self.types.all[child].names;
+                join.rules.iter().any(|&rule| self.catalog.rules[rule].child.may_match_child(names))
+            };
+            let child_types: Vec<TypeId> = (0..self.types.all.len()).filter(may_be_child).collect();
+            if child_types.is_empty() {
+                continue;
+            }
+            let index = self.index_parents(&join, rule, provider);
+            for child_type in child_types.into_iter().filter(|_| !index.is_empty()) {
+                self.link_children(&join, &index, provider, child_type);
+            }
+        }
+        self.add_overrides();
+    }
+
+    /// A user's rule without a link speaks for every link between its types.
+    fn add_overrides(&mut self) {
+        let own = self.catalog.rules[..self.catalog.own_rules].iter().enumerate();
+        for (number, rule) in own.filter(|(_, rule)| rule.link.is_empty()) {
+            for (&(parent, child), &edge) in self.pairs.iter() {
+                let [parent, child] = [parent, child].map(|id| &self.types.of(id as Id).names);
+                if rule.is_about(parent, child) {
+                    self.graph[edge].matches.push(Match { rule: number, reach: Reach::Home });
+                }
+            }
+        }
+    }
+
+    fn joins(&self) -> Vec<Join> {
+        let mut joins: Vec<Join> = Vec::new();
+        let mut known = HashMap::default();
+        for (number, rule) in self.catalog.rules.iter().enumerate().filter(|(_, rule)| !rule.link.is_empty()) {
+            let parent_types: Vec<TypeId> =
+                (0..self.types.all.len()).filter(|&t| rule.parent.matches(&self.types.all[t].names)).collect();
+            let Some(&first) = parent_types.first() else { continue };
+            // Rules on nested ids share one index whatever their types, so that the nearest parent of all is found.
+            let sharing = if rule.nests() { Vec::new() } else { parent_types.clone() };
+            let provider = &self.catalog.provider_of(self.types.all[first].name()).prefix;
+            let at = *known.entry((&rule.link, &rule.scope, provider, sharing)).or_insert(joins.len());
+            if at == joins.len() {
+                joins.push(Join { rules: Vec::new(), parent_types: Vec::new() });
+            }
+            joins[at].rules.push(number);
+            joins[at].parent_types.extend(parent_types);
+        }
+        for join in &mut joins {
+            join.parent_types.sort_unstable();
+            join.parent_types.dedup();
+        }
+        joins
+    }
+
+    fn index_parents(&self, join: &Join, rule: &Rule, provider: &Provider) -> Index {
+        let mut index = Index::default();
+        let mut key = String::new();
+        for &parent in join.parent_types.iter().flat_map(|&parent_type| &self.types.all[parent_type].resources) {
+            let resource = &self.plans.resources[parent];
+            let may_nest = !rule.nests() || !self.catalog.inference.borrows_id(resource);
+            let mut is_whole = true;
+            let mut fill = |template: &Template| {
+                let (texts, has_all) = template.fill_checked(resource.object());
+                is_whole &= has_all;
+                (template.nests, texts)
+            };
+            let filled: SmallVec<[Filled; 2]> = (rule.link.values())
+                .map(|templates| templates.0.iter().filter(|t| may_nest || !t.nests).map(&mut fill).collect())
+                .collect();
+            let choices: Choices = (filled.iter())
+                .map(|entry| {
+                    entry
+                        .iter()
+                        .flat_map(|(nests, texts)| {
+                            texts.iter().map(|t| (if *nests { BENEATH } else { "" }, t.as_ref()))
+                        })
+                        .collect()
+                })
+                .collect();
+            is_whole &= each_key(&choices, provider, &mut key, |key| {
+                index.insert(key, parent);
+                true
+            });
+            if !is_whole {
+                self.plans.cut(Limit::Combinations, parent);
+            }
+        }
+        index.seal(self.plans);
+        index
+    }
+
+    fn link_children(&mut self, join: &Join, index: &Index, provider: &Provider, child_type: TypeId) {
+        let (catalog, types) = (self.catalog, self.types);
+        let rule = &catalog.rules[join.rules[0]];
+        let rules_for = |parent_type: TypeId| -> SmallVec<[usize; 4]> {
+            let (parent, child) = (&types.all[parent_type].names, &types.all[child_type].names);
+            join.rules.iter().copied().filter(|&number| catalog.rules[number].is_about(parent, child)).collect()
+        };
+        let rules_by_parent_type = RefCell::new(HashMap::default());
+        let rules_of = |parent: Id| {
+            let parent_type = types.id_of(parent);
+            rules_by_parent_type.borrow_mut().entry(parent_type).or_insert_with(|| rules_for(parent_type)).clone()
+        };
+        let scopes = self.places.scope_set(rule.scope.as_deref());
+        let nests = rule.nests();
+        let mut key = String::new();
+        for &child in &types.all[child_type].resources {
+            let object = self.plans.resources[child].object();
+            let selected: SmallVec<[Texts; 2]> = rule.link.keys().map(|selector| selector.select(object)).collect();
+            let mut choices = Choices::new();
+            for (texts, templates) in selected.iter().zip(rule.link.values()) {
+                let mut values = SmallVec::new();
+                for text in texts {
+                    if templates.0.iter().any(|template| !template.nests) {
+                        values.push(("", text.as_ref()));
+                    }
+                    if templates.0.iter().any(|template| template.nests) {
+                        let mut above = text.rmatch_indices('/').map(|(end, _)| (BENEATH, &text[..end]));
+                        values.extend(above.by_ref().take(MAX_NESTING));
+                        above.next().inspect(|_| self.plans.cut(Limit::Nesting, child));
+                    }
+                }
+                choices.push(values);
+            }
+            let nearest_only = nests && selected.iter().all(|texts| texts.len() == 1);
+            let is_whole = each_key(&choices, provider, &mut key, |key| {
+                let Some(bucket) = index.get(key) else { return true };
+                let is_unique = key.split(SEPARATOR).any(|value| provider.is_unique(value.trim_start_matches(BENEATH)));
+                let is_named = |parent: Id| {
+                    rule.naming_entries()
+                        .any(|(_, templates)| self.reads_identity(templates, &self.plans.resources[parent]))
+                };
+                let means = |parent: Id| {
+                    (!rules_of(parent).is_empty()).then(|| if is_named(parent) { Means::OneByRule } else { Means::All })
+                };
+                let query = Query { child, scopes: &scopes, is_unique, means: &means };
+                let mut parents = self.look_up(bucket, &query, &mut |parent| !rules_of(parent).is_empty());
+                if parents.len() > 1 && parents.iter().all(|&(parent, _)| is_named(parent)) {
+                    self.keep_meant(child, &mut parents);
+                }
+                for &(parent, reach) in &parents {
+                    self.link(parent, child)
+                        .matches
+                        .extend(rules_of(parent).into_iter().map(|rule| Match { rule, reach }));
+                }
+                !nearest_only || parents.iter().all(|&(parent, _)| !self.plans.resources[parent].exists())
+            });
+            if !is_whole {
+                self.plans.cut(Limit::Combinations, child);
+            }
+        }
+    }
+}

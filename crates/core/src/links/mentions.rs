@@ -1,0 +1,114 @@
+//! Where a resource's values might name another resource.
+
+use foldhash::{HashMap, HashSet};
+use smallvec::{SmallVec, smallvec};
+
+use super::naming::name_in;
+use super::sieve::Sieve;
+use crate::catalog::entries::InferenceWords;
+use crate::plan::{Action, Plans, Resource, address};
+use crate::value::Value;
+
+/// A longer text is a document, not an id made of others. What a document names is listed as not judged.
+const LONGEST_ID: usize = 512;
+
+pub type Steps<'r> = SmallVec<[&'r str; 4]>;
+
+/// One text or number in a resource.
+pub struct Leaf<'r> {
+    pub path: Steps<'r>,
+    pub text: &'r str,
+    /// It stands in a list or a block.
+    pub listed: bool,
+    /// The plan gives its top-level attribute another value that it already knows.
+    pub is_edited: bool,
+}
+
+impl InferenceWords {
+    /// Calls `found` with each value that could be a link; with `is_deep`, also with those in blocks, and with
+    /// texts that the sieve rules out, since a piece of one may be a link.
+    pub(super) fn each_leaf<'r>(
+        &self,
+        resource: &'r Resource,
+        is_deep: bool,
+        sieve: &Sieve,
+        found: &mut dyn FnMut(&Leaf<'r>),
+    ) {
+        let depth = if is_deep { usize::MAX } else { 1 };
+        for (name, value) in resource.object().entries().iter().filter(|(name, _)| name != "id") {
+            let is_beside_the_point = !is_deep && value.as_str().is_some_and(|text| !sieve.may_hold(text));
+            if !is_beside_the_point && !value.is_empty() && !self.is_opaque(name, value) {
+                let is_edited = resource.action == Action::Update
+                    && value != resource.after().get(name)
+                    && !resource.unknown.get(name).marks_any();
+                self.descend(
+                    value,
+                    &mut Leaf { path: smallvec![name.as_ref()], text: "", listed: false, is_edited },
+                    depth,
+                    found,
+                );
+            }
+        }
+    }
+
+    fn descend<'r>(&self, value: &'r Value, leaf: &mut Leaf<'r>, depth: usize, found: &mut dyn FnMut(&Leaf<'r>)) {
+        leaf.listed |= matches!(value, Value::List(_) | Value::Map(_));
+        match value {
+            Value::List(items) => items.iter().for_each(|item| self.descend(item, leaf, depth, found)),
+            Value::Map(entries) if leaf.path.len() < depth => {
+                for (name, inner) in
+                    entries.iter().filter(|(name, inner)| !inner.is_empty() && !self.is_opaque(name, inner))
+                {
+                    leaf.path.push(name);
+                    self.descend(inner, leaf, depth, found);
+                    leaf.path.pop();
+                }
+            }
+            _ => {
+                let is_id = || leaf.path.last().is_some_and(|name| self.stem(name) != *name);
+                if let Some(text) = name_in(value)
+                    && (value.as_str().is_some() || is_id())
+                {
+                    leaf.text = text;
+                    found(leaf);
+                }
+            }
+        }
+    }
+}
+
+/// The names and ids that a text may be built from: the parts of a path, an ARN or `db.schema`, and its starts.
+pub fn pieces(text: &str) -> Vec<&str> {
+    if text.len() > LONGEST_ID {
+        return Vec::new();
+    }
+    let is_separator = |c: char| !c.is_alphanumeric() && !"_-.@".contains(c);
+    let parts = text.rsplit(is_separator).flat_map(|part| std::iter::once(part).chain(part.split('.')));
+    let starts = text.rmatch_indices(['/', ':', '?']).map(|(end, _)| &text[..end]);
+    let mut all: Vec<&str> = parts.chain(starts).collect();
+    all.retain(|piece| !piece.is_empty() && piece.len() < text.len());
+    all.sort_unstable();
+    all.dedup();
+    all
+}
+
+/// Each type with the attributes of it that some expression reads. They may be identities under any name.
+pub type Referenced = HashMap<String, Vec<String>>;
+
+pub fn referenced_attributes(plans: &Plans) -> Referenced {
+    fn gather<'e>(value: &'e Value, found: &mut HashSet<(&'e str, &'e str)>) {
+        for reference in value.get("references").items().iter().filter_map(Value::as_str) {
+            let mut names = address::segments(reference).map(|segment| segment.name);
+            found.extend(names.next().filter(|name| name.contains('_')).and_then(|name| Some((name, names.nth(1)?))));
+        }
+        let inner = value.entries().iter().filter(|(name, _)| name != "references" && name != "constant_value");
+        inner.map(|(_, inner)| inner).chain(value.items()).for_each(|inner| gather(inner, found));
+    }
+    let mut found = HashSet::default();
+    plans.workspaces.iter().for_each(|workspace| gather(workspace.config.root(), &mut found));
+    let mut by_type = Referenced::default();
+    for (type_name, attribute) in found {
+        by_type.entry(type_name.to_owned()).or_default().push(attribute.to_owned());
+    }
+    by_type
+}

@@ -1,0 +1,66 @@
+//! What the catalog says about each type in the plans, looked up once.
+
+use foldhash::HashMap;
+
+use crate::catalog::Catalog;
+use crate::catalog::entries::TypeFacts;
+use crate::catalog::rule::Rule;
+use crate::plan::{Id, Plans};
+
+pub type TypeId = usize;
+
+#[derive(Debug)]
+pub struct TypeInfo {
+    /// Its own name, then its older and newer ones.
+    pub names: Vec<String>,
+    /// Indices into the catalog's `[[type]]` entries.
+    facts: Vec<usize>,
+    /// The rules by which an update of it can strip a child.
+    pub inline_rules: Vec<usize>,
+    /// Its managed resources.
+    pub resources: Vec<Id>,
+}
+
+impl TypeInfo {
+    pub fn name(&self) -> &str {
+        &self.names[0]
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Types {
+    pub all: Vec<TypeInfo>,
+    of_resource: Vec<TypeId>,
+}
+
+impl Types {
+    pub fn new(plans: &Plans, catalog: &Catalog) -> Self {
+        let mut types = Self::default();
+        let mut ids = HashMap::<&str, TypeId>::default();
+        for (id, resource) in plans.resources.iter().enumerate() {
+            let type_id = *ids.entry(&resource.type_name).or_insert_with(|| {
+                let names = catalog.names_of(&resource.type_name);
+                let facts = (0..catalog.types.len()).filter(|&at| catalog.types[at].name.matches(&names)).collect();
+                let strips = |rule: &Rule| rule.inline.is_some() && rule.parent.matches(&names);
+                let inline_rules = (0..catalog.rules.len()).filter(|&at| strips(&catalog.rules[at])).collect();
+                types.all.push(TypeInfo { names, facts, inline_rules, resources: Vec::new() });
+                types.all.len() - 1
+            });
+            types.of_resource.push(type_id);
+            types.all[type_id].resources.extend(resource.managed.then_some(id));
+        }
+        types
+    }
+
+    pub fn id_of(&self, resource: Id) -> TypeId {
+        self.of_resource[resource]
+    }
+
+    pub fn of(&self, resource: Id) -> &TypeInfo {
+        &self.all[self.id_of(resource)]
+    }
+
+    pub fn facts<'c>(&self, resource: Id, catalog: &'c Catalog) -> impl Iterator<Item = &'c TypeFacts> {
+        self.of(resource).facts.iter().map(|&at| &catalog.types[at])
+    }
+}

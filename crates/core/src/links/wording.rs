@@ -1,0 +1,157 @@
+//! What the words alone say of a link from one type's attribute to another type. It holds for all their instances.
+
+use super::naming::{ends_in, extends, is_among, last_word, same_word, type_words};
+use super::types::TypeInfo;
+use crate::catalog::entries::InferenceWords;
+use crate::catalog::rule::Event;
+use crate::catalog::{Catalog, Effect};
+
+/// How well an attribute's name fits a type's.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Naming {
+    #[default]
+    No,
+    /// It says that it points somewhere, but not at what: `target_id`.
+    Pointer,
+    /// It shares a word with the type, or stands in a block that is named after it.
+    Loose,
+    Exact,
+}
+
+/// How the parent is known, or thought, to treat those that use it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum InUse {
+    #[default]
+    Unknown,
+    /// The rules about its type mostly say that others go with it.
+    Cascades,
+    /// The rules about its type mostly say that others block its delete.
+    Refuses,
+    /// It is the sort of thing that clouds do not delete while it is in use.
+    Guarded,
+    /// It is the sort of thing that is looked up by name at each use.
+    LookedUp,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Wording {
+    pub naming: Naming,
+    /// The child's type extends the parent's.
+    pub extends: bool,
+    /// The child's type is a grant, a binding or the like.
+    pub attachment: bool,
+    /// The attribute names what the child's type belongs to, or where it lives.
+    pub owner: bool,
+    /// The attribute could be the child's own name.
+    pub own_name: bool,
+    /// The attribute says which of several it means: `dead_letter_queue`.
+    pub qualified: bool,
+    /// The child's type is a rule, a record or another small thing that lives in something.
+    pub content: bool,
+    /// The child's type only adjusts its parent, which it leaves as empty as it was.
+    pub setting: bool,
+    /// The child's type is a server, a cluster or another thing that stands on its own.
+    pub standalone: bool,
+    pub same_provider: bool,
+    /// How many words the two types start with alike.
+    pub kinship: usize,
+    pub in_use: InUse,
+}
+
+impl Wording {
+    pub fn new(catalog: &Catalog, parent: &TypeInfo, child: &TypeInfo, path: &[&str]) -> Self {
+        let words = &catalog.inference;
+        let (parent_type, child_type) = (parent.name(), child.name());
+        // In `launch_template.id`, it is the block that tells.
+        let attribute = path.iter().rev().find(|step| !words.stem(step).is_empty()).or(path.last()).unwrap_or(&"");
+        let stem = words.stem(attribute);
+        let is_top = path.len() == 1;
+        let naming = match naming(words, attribute, parent_type) {
+            Naming::No if path.iter().any(|step| words.is_named_after(step, parent_type)) => Naming::Loose,
+            naming => naming,
+        };
+        // The `member` of an `acme_iam_member` points at someone, while a `target_id` names the target itself.
+        let is_bare_pointer = naming == Naming::Pointer && (stem == *attribute || words.is_common_identity(path));
+        let own_name =
+            is_top && words.is_identity(attribute, child_type) && !is_bare_pointer && !words.is_path(attribute);
+        // A block that holds the resource's own name also says where it lives.
+        let is_about_itself = is_top || words.identities.iter().any(|known| known.0.len() > 1 && known.0[0] == path[0]);
+        let is_scope = naming == Naming::Exact && is_among(stem, &words.containers);
+        let is_among_words = |word: &str| {
+            words
+                .spelt_out(type_words(parent_type).chain(type_words(child_type)))
+                .iter()
+                .any(|own| same_word(own, word))
+        };
+        let is_a = |endings: &[String]| endings.iter().any(|ending| ends_in(child_type, ending));
+        Self {
+            naming,
+            extends: is_top && extends(child_type, parent_type),
+            // `acme_team_repository` joins a team and a repository without saying so.
+            attachment: (words.is_attachment(child_type) && (is_about_itself || !is_scope))
+                || (own_name && naming == Naming::Exact),
+            owner: (is_top && (words.names_owner(attribute, child_type) || words.is_path(attribute)))
+                || (is_about_itself && is_scope),
+            own_name,
+            qualified: naming >= Naming::Loose && !words.spelt_out(stem.split('_')).into_iter().all(is_among_words),
+            content: is_a(&words.contents) || is_a(&words.settings),
+            setting: is_a(&words.settings),
+            standalone: is_a(&words.standalone),
+            same_provider: parent_type.split('_').next() == child_type.split('_').next(),
+            kinship: type_words(parent_type).zip(type_words(child_type)).take_while(|(a, b)| a == b).count(),
+            in_use: match in_use(catalog, parent) {
+                InUse::Guarded if words.name_lists.iter().any(|word| word == last_word(attribute)) => InUse::LookedUp,
+                in_use => in_use,
+            },
+        }
+    }
+
+    /// Whether any value in the attribute could be a link at all.
+    pub fn may_link(&self) -> bool {
+        self.naming != Naming::No || self.extends || self.attachment || self.owner || self.holds()
+    }
+
+    /// Whether a user of the parent is taken to block its delete.
+    pub fn holds(&self) -> bool {
+        matches!(self.in_use, InUse::Refuses | InUse::Guarded)
+    }
+}
+
+fn naming(words: &InferenceWords, attribute: &str, type_name: &str) -> Naming {
+    let stem = words.stem(attribute);
+    let (stem_words, type_words) = (words.spelt_out(stem.split('_')), words.spelt_out(type_words(type_name)));
+    let [noun, type_noun] = [&stem_words, &type_words].map(|all| all.last().copied().unwrap_or_default());
+    if words.is_named_after(attribute, type_name) || same_word(type_noun, noun) {
+        Naming::Exact
+    } else if is_among(last_word(stem), &words.pointers) {
+        Naming::Pointer
+    } else if type_words.iter().any(|word| same_word(word, noun))
+        || (stem != attribute && stem_words.iter().any(|word| same_word(word, type_noun)))
+    {
+        Naming::Loose
+    } else {
+        Naming::No
+    }
+}
+
+/// A type treats a child that no rule names much as it treats those that rules do name.
+fn in_use(catalog: &Catalog, parent: &TypeInfo) -> InUse {
+    let is_a = |endings: &[String]| endings.iter().any(|ending| ends_in(parent.name(), ending));
+    if is_a(&catalog.inference.looked_up) {
+        return InUse::LookedUp;
+    }
+    let (mut blocking, mut all) = (0, 0);
+    for rule in catalog.rules.iter().filter(|rule| !rule.fallback && rule.effect != Effect::None) {
+        let names_stranger = || rule.child.included.iter().any(|child| !extends(child.as_str(), parent.name()));
+        if rule.applies_on(Event::Delete) && rule.parent.matches(&parent.names) && names_stranger() {
+            all += 1;
+            blocking += usize::from(rule.effect == Effect::Blocks);
+        }
+    }
+    match (blocking, all) {
+        (1.., _) if 4 * blocking >= 3 * all => InUse::Refuses,
+        (_, 2..) if 4 * blocking <= all => InUse::Cascades,
+        _ if is_a(&catalog.inference.guarded) => InUse::Guarded,
+        _ => InUse::Unknown,
+    }
+}

@@ -1,0 +1,158 @@
+//! Follows the value that forces a replacement back to its first cause.
+
+use super::Context;
+use super::memo::Givers;
+use crate::plan::trace::{Input, Target, Trace};
+use crate::plan::{Action, Id, Resource, address};
+use crate::value::Step;
+
+/// Each replacement tells this much of its chain, or a report would grow with the square of the plan.
+const MAX_STEPS: usize = 12;
+const MAX_INPUTS: usize = 6;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Origin {
+    /// A module's input, or a variable of the root module.
+    Input(Input),
+    /// A changed resource, or a data source that is read at apply time.
+    Resource(Id),
+    /// A changed resource that a `replace_triggered_by` may name. The plan does not show which does.
+    Trigger(Id),
+    /// A data source that was read while planning.
+    Lookup(String),
+    /// A local value, which the plan does not define.
+    Local,
+    /// So many more inputs.
+    Inputs(usize),
+    /// The chain goes on, as this resource's own cause tells.
+    Further(Id),
+}
+
+pub fn keys_of(path: &[Step]) -> Vec<String> {
+    path.iter().filter_map(Step::key).map(str::to_owned).collect()
+}
+
+impl Context<'_, '_> {
+    /// Nearest first.
+    pub fn origins(&self, id: Id) -> Vec<Origin> {
+        let mut origins = Vec::new();
+        let mut next = Some((id, None));
+        while let Some((current, attribute)) = next.take() {
+            if origins.len() >= MAX_STEPS {
+                origins.push(Origin::Further(current));
+                break;
+            }
+            next = self.origin_of(current, attribute, &mut origins).filter(|(upstream, _)| *upstream != id);
+        }
+        origins
+    }
+
+    /// Appends where the resource's change comes from, and returns the resource and attribute to go on with.
+    fn origin_of(
+        &self,
+        id: Id,
+        attribute: Option<Vec<String>>,
+        origins: &mut Vec<Origin>,
+    ) -> Option<(Id, Option<Vec<String>>)> {
+        let resource = &self.plans.resources[id];
+        let paths: Vec<Vec<String>> = match resource.action {
+            action if action.replaces() || action == Action::ForgetAndCreate => {
+                resource.replace_paths.iter().map(|path| keys_of(path)).collect()
+            }
+            Action::Read => vec![Vec::new()],
+            Action::Update => attribute.into_iter().collect(),
+            _ => Vec::new(),
+        };
+        let traces: Vec<_> = paths.iter().map(|path| (path, self.plans.trace(resource, path))).collect();
+        for (path, trace) in &traces {
+            if let Some((upstream, target)) = self.changed_target(resource, path, trace) {
+                push_inputs(origins, trace.inputs.iter().filter(|input| !input.module.is_empty()));
+                return push_new(origins, Origin::Resource(upstream))
+                    .then(|| (upstream, Some(target.attribute.clone())));
+            }
+        }
+        let is_triggered = resource.reason.as_deref() == Some("replace_by_triggers");
+        let is_unexplained = traces.iter().any(|(path, trace)| trace.dead_end && resource.unknown.marks(path));
+        if (is_triggered || is_unexplained || resource.action == Action::Read)
+            && let Some(upstream) = self.changed_dependency(resource)
+        {
+            origins.extend(is_unexplained.then_some(Origin::Local));
+            let origin = if is_triggered { Origin::Trigger(upstream) } else { Origin::Resource(upstream) };
+            return push_new(origins, origin).then_some((upstream, None));
+        }
+        if let Some((_, trace)) = traces.first().filter(|_| resource.action != Action::Read) {
+            push_inputs(origins, trace.inputs.iter());
+            let is_data = |target: &&Target| address::split_module(&target.block).1.starts_with("data.");
+            origins.extend(trace.targets.iter().find(is_data).map(|target| Origin::Lookup(target.block.clone())));
+            origins.extend(trace.dead_end.then_some(Origin::Local));
+        }
+        None
+    }
+
+    fn changed_target<'t>(&self, resource: &Resource, path: &[String], trace: &'t Trace) -> Option<(Id, &'t Target)> {
+        trace.targets.iter().find_map(|target| {
+            let id = self.instance_meant(resource, path, &target.block, &target.key)?;
+            let upstream = &self.plans.resources[id];
+            let passes_change = |name: &String| {
+                upstream.unknown.get(name).marks_any() || upstream.before.get(name) != upstream.after().get(name)
+            };
+            (!upstream.managed || target.attribute.first().is_none_or(passes_change)).then_some((id, target))
+        })
+    }
+
+    /// Something changed that the resource depends on, by its configuration or its state. Replacements come first.
+    fn changed_dependency(&self, resource: &Resource) -> Option<Id> {
+        let module = address::block(resource.module());
+        let written = self.plans.config_of(resource).block(resource).get("depends_on").items().iter();
+        let written = written.filter_map(|name| Some(address::join(&module, &address::block(name.as_str()?))));
+        let stored = resource.depends_on.items().iter().filter_map(|name| name.as_str().map(str::to_owned));
+        let changed = written.chain(stored).filter_map(|block| self.instance_meant(resource, &[], &block, ""));
+        changed.min_by_key(|&id| self.plans.resources[id].action)
+    }
+
+    /// References lose instance keys, so the instance is told by its key, its module or the value that it gave.
+    fn instance_meant(&self, resource: &Resource, path: &[String], block: &str, key: &str) -> Option<Id> {
+        let changed = self.plans.changed_instances(resource.workspace, block);
+        let local = address::split_module(block).1;
+        let beside = |key: &str| {
+            let address = address::join(resource.module(), &format!("{local}{key}"));
+            self.plans.find(resource.workspace, &address).filter(|id| changed.binary_search(id).is_ok())
+        };
+        let gave_value = || {
+            let old = resource.before.get(path.first()?).as_str().filter(|_| !changed.is_empty())?;
+            let mut memo = self.memo.borrow_mut();
+            let givers =
+                memo.givers.entry((resource.workspace, block.to_owned())).or_insert_with(|| self.givers(changed));
+            givers.get(&(key.to_owned(), old.to_owned())).copied()
+        };
+        let is_only = |id: &Id| changed.len() == 1 && (key.is_empty() || self.plans.resources[*id].key() == key);
+        beside(key)
+            .or_else(gave_value)
+            .or_else(|| beside(resource.key()).filter(|_| key.is_empty()))
+            .or_else(|| changed.first().copied().filter(is_only))
+    }
+
+    fn givers(&self, instances: &[Id]) -> Givers {
+        let mut givers = Givers::default();
+        for &id in instances {
+            let resource = &self.plans.resources[id];
+            for text in resource.before.entries().iter().filter_map(|(_, value)| value.as_str()) {
+                for key in ["", resource.key()] {
+                    givers.entry((key.to_owned(), text.to_owned())).or_insert(id);
+                }
+            }
+        }
+        givers
+    }
+}
+
+fn push_inputs<'t>(origins: &mut Vec<Origin>, mut inputs: impl Iterator<Item = &'t Input>) {
+    origins.extend(inputs.by_ref().take(MAX_INPUTS).cloned().map(Origin::Input));
+    origins.extend(Some(inputs.count()).filter(|&more| more > 0).map(Origin::Inputs));
+}
+
+fn push_new(origins: &mut Vec<Origin>, origin: Origin) -> bool {
+    let is_new = !origins.contains(&origin);
+    origins.extend(is_new.then_some(origin));
+    is_new
+}

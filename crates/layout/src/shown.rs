@@ -1,0 +1,184 @@
+//! A report as seen through a lens: what is selected, what matches, and who is related to whom.
+
+use foldhash::{HashMap, HashSet};
+use orphanmap_core::report::{Finding, NoteKind};
+use orphanmap_core::{Effect, Id, Report};
+
+use crate::{Act, Filter, Lens, Tone, View};
+
+/// A link or a finding, from one of its two ends.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Tie<'r> {
+    from: Id,
+    pub to: Id,
+    pub attribute: &'r str,
+}
+
+pub struct ShownReport<'r> {
+    pub report: &'r Report,
+    pub view: View,
+    /// What the reader selected.
+    pub selected: Option<Id>,
+    pub(crate) lens: &'r Lens,
+    /// Each child's worst finding.
+    harms: HashMap<Id, &'r Finding>,
+    /// The resources in the Damage view.
+    involved: HashSet<Id>,
+    supposed: HashSet<Id>,
+    matching: Vec<bool>,
+    downward: Vec<Tie<'r>>,
+    upward: Vec<Tie<'r>>,
+    family: HashSet<Id>,
+}
+
+impl<'r> ShownReport<'r> {
+    pub fn new(report: &'r Report, lens: &'r Lens) -> Self {
+        let mut harms = HashMap::<Id, &Finding>::default();
+        for finding in &report.findings {
+            let worst = harms.entry(finding.resource).or_insert(finding);
+            if Tone::of_finding(finding) < Tone::of_finding(worst) {
+                *worst = finding;
+            }
+        }
+        let mut shown = Self {
+            report,
+            lens,
+            view: View::Damage,
+            selected: lens.selection.as_deref().and_then(|key| report.find(key)),
+            harms,
+            involved: report.findings.iter().flat_map(|finding| parties(report, finding)).collect(),
+            supposed: report.what_if.iter().copied().collect(),
+            matching: matching(report, lens),
+            downward: Vec::new(),
+            upward: Vec::new(),
+            family: HashSet::default(),
+        };
+        shown.view = lens.view.unwrap_or_else(|| shown.first_useful_view());
+        if let Some(selected) = shown.selected {
+            shown.relate(selected);
+        }
+        shown
+    }
+
+    fn first_useful_view(&self) -> View {
+        let report = self.report;
+        let view = if report.groups.iter().any(|group| group.is_claim() && !report.is_own_beside_what_if(group)) {
+            View::Damage
+        } else if !report.what_if.is_empty() || report.resources.iter().any(|resource| resource.is_touched()) {
+            View::Changes
+        } else {
+            View::Everything
+        };
+        self.selected.map_or(view, |id| view.max(self.narrowest_view(id)))
+    }
+
+    fn relate(&mut self, selected: Id) {
+        let holding = self.report.links.iter().filter(|link| link.effect != Some(Effect::None));
+        let links = holding.map(|link| Tie { from: link.parent, to: link.child, attribute: &link.attribute });
+        let harms =
+            self.report.findings.iter().map(|f| Tie { from: f.holder, to: f.resource, attribute: &f.attribute });
+        self.downward = harms.chain(links).collect();
+        self.downward.sort_by_key(|tie| (tie.from, tie.to));
+        self.downward.dedup_by_key(|tie| (tie.from, tie.to));
+        self.upward = self.downward.iter().map(|tie| Tie { from: tie.to, to: tie.from, ..*tie }).collect();
+        self.upward.sort_by_key(|tie| (tie.from, tie.to));
+        self.family = &reach(&self.downward, selected) | &reach(&self.upward, selected);
+    }
+
+    /// The selection, or else what the reader would most want the details of.
+    pub fn subject(&self) -> Option<Id> {
+        let report = self.report;
+        let worst = report.groups.first().filter(|group| group.is_claim() && !report.is_own_beside_what_if(group));
+        let worst = worst.map(|group| group.resource);
+        let relapse =
+            report.notes.first().filter(|note| note.kind == NoteKind::Alternates).and_then(|note| note.resource);
+        let unjudged = report.not_judged.first().map(|entry| entry.resource);
+        let replaced = report.replacements.first().map(|entry| entry.resource);
+        self.selected.or(worst).or(report.what_if.first().copied()).or(relapse).or(unjudged).or(replaced)
+    }
+
+    pub(crate) fn narrowest_view(&self, id: Id) -> View {
+        if self.involved.contains(&id) {
+            View::Damage
+        } else if self.report.resources[id].is_touched() || self.is_supposed(id) {
+            View::Changes
+        } else {
+            View::Everything
+        }
+    }
+
+    pub(crate) fn select(&self, id: Id) -> Act {
+        Act::Select { key: self.report.located(id), view: self.narrowest_view(id) }
+    }
+
+    pub(crate) fn worst_harm(&self, id: Id) -> Option<&'r Finding> {
+        self.harms.get(&id).copied()
+    }
+
+    pub(crate) fn is_supposed(&self, id: Id) -> bool {
+        self.supposed.contains(&id)
+    }
+
+    pub(crate) fn matches(&self, id: Id) -> bool {
+        self.matching[id]
+    }
+
+    pub(crate) fn finding_matches(&self, finding: &Finding) -> bool {
+        self.lens.filter.kind.is_none_or(|kind| kind == finding.kind)
+            && parties(self.report, finding).into_iter().any(|id| self.matches(id))
+    }
+
+    pub(crate) fn is_filtered(&self) -> bool {
+        self.lens.filter != Filter::default()
+    }
+
+    /// Whether the selection holds it or is held by it, at any distance.
+    pub(crate) fn is_related(&self, id: Id) -> bool {
+        self.family.contains(&id)
+    }
+
+    /// What it holds. Ties are known only while something is selected.
+    pub(crate) fn children(&self, id: Id) -> &[Tie<'r>] {
+        ties_from(&self.downward, id)
+    }
+
+    pub(crate) fn parents(&self, id: Id) -> &[Tie<'r>] {
+        ties_from(&self.upward, id)
+    }
+}
+
+fn parties(report: &Report, finding: &Finding) -> [Id; 3] {
+    [report.groups[finding.group].resource, finding.holder, finding.resource]
+}
+
+fn matching(report: &Report, lens: &Lens) -> Vec<bool> {
+    if lens.filter == Filter::default() {
+        return vec![true; report.resources.len()];
+    }
+    let of_kind = |kind| -> HashSet<Id> {
+        report
+            .findings
+            .iter()
+            .filter(|finding| finding.kind == kind)
+            .flat_map(|finding| parties(report, finding))
+            .collect()
+    };
+    let (wanted, matcher) = (lens.filter.kind.map(of_kind), lens.filter.matcher());
+    let matches = |id: Id| {
+        let plan = if report.plans.len() > 1 { report.plan_of(id).label.as_str() } else { "" };
+        wanted.as_ref().is_none_or(|wanted| wanted.contains(&id)) && matcher(&report.resources[id], plan)
+    };
+    (0..report.resources.len()).map(matches).collect()
+}
+
+fn ties_from<'t, 'r>(ties: &'t [Tie<'r>], id: Id) -> &'t [Tie<'r>] {
+    &ties[ties.partition_point(|tie| tie.from < id)..ties.partition_point(|tie| tie.from <= id)]
+}
+
+fn reach(ties: &[Tie], start: Id) -> HashSet<Id> {
+    let (mut seen, mut waiting) = (HashSet::from_iter([start]), vec![start]);
+    while let Some(id) = waiting.pop() {
+        waiting.extend(ties_from(ties, id).iter().map(|tie| tie.to).filter(|&next| seen.insert(next)));
+    }
+    seen
+}
