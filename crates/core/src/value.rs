@@ -88,6 +88,20 @@ impl<'a> Value<'a> {
         if let Value::Text(text) = self { Some(text) } else { None }
     }
 
+    /// Moves the value under this key out, and leaves null.
+    pub fn take(&mut self, key: &str) -> Self {
+        let Value::Map(entries) = self else { return Value::Null };
+        entries.iter_mut().find(|(name, _)| name == key).map(|(_, value)| std::mem::take(value)).unwrap_or_default()
+    }
+
+    pub fn into_items(self) -> impl Iterator<Item = Self> {
+        if let Value::List(items) = self { items } else { Box::default() }.into_vec().into_iter()
+    }
+
+    pub fn into_entries(self) -> impl Iterator<Item = Entry<'a>> {
+        if let Value::Map(entries) = self { entries } else { Box::default() }.into_vec().into_iter()
+    }
+
     pub fn is_null(&self) -> bool {
         matches!(self, Value::Null)
     }

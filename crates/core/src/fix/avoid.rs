@@ -1,8 +1,8 @@
 //! Fixes that make the replacement unnecessary.
 
 use super::{Fix, Fixer, Stage, hcl};
-use crate::plan::trace::Input;
-use crate::plan::{Action, Id, Resource, address};
+use crate::plan::config::{Argument, Input};
+use crate::plan::{Action, Id, Reason, Resource};
 use crate::redact::{Redacted, path_text};
 use crate::simulation::cause::{Origin, keys_of};
 use crate::text::is_identifier;
@@ -41,7 +41,7 @@ impl Fixer<'_, '_, '_> {
         if let Some((shift, _)) = self.shifts.of(id) {
             return self.unshift(id, shift);
         }
-        if resource.reason.as_deref() == Some("replace_because_tainted") {
+        if resource.reason == Some(Reason::Tainted) {
             let catch = "Only if the object is healthy: a failed create taints it too. Plan again afterwards.";
             let fix = Fix::new(Stage::Avoid, "Clear the taint", catch);
             return vec![self.command(fix, resource, "untaint", &[hcl::reference(&resource.address)])];
@@ -151,12 +151,11 @@ impl Fixer<'_, '_, '_> {
         let is_chain = inputs.windows(2).all(|pair| pair[1].module.len() < pair[0].module.len());
         let input = *inputs.last().filter(|input| is_chain && is_identifier(&input.name))?;
         let config = self.context.plans.config_of(resource);
-        let is_owned = config.foreign_call(resource).is_none_or(|(foreign, _)| input.module.len() <= foreign.len());
-        let calls: Vec<&str> = address::calls(&input.module).map(|call| call.name).collect();
-        let (name, outer) = calls.split_last().filter(|_| is_owned)?;
-        let call = config.module(outer.iter().copied()).get("module_calls").get(name);
-        let default = || call.get("module").get("variables").get(&input.name).entry("default");
-        let given = call.get("expressions").entry(&input.name).map_or_else(default, |set| set.entry("constant_value"));
+        let is_owned =
+            config.foreign_call(resource.module()).is_none_or(|(foreign, _)| input.module.len() <= foreign.len());
+        let module = &config.modules[config.module_at(&input.module).filter(|_| is_owned)?];
+        let default = || module.variable(&input.name)?.default.as_ref();
+        let given = module.call.arguments.get(&input.name).map_or_else(default, Argument::constant);
         match given {
             Some(given) => (given == resource.after().at_path(path)).then(|| (input.clone(), true)),
             None => Some((input.clone(), false)),

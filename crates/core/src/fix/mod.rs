@@ -124,9 +124,9 @@ impl<'f, 'c, 'a> Fixer<'f, 'c, 'a> {
 
     /// Says so if the resource lies in a module whose code the caller does not own.
     fn in_code_of(&self, resource: &Resource, fix: Fix) -> Fix {
-        let call = self.context.plans.config_of(resource).foreign_call(resource);
-        let Some((module, call)) = call.filter(|_| fix.module_source.is_none()) else { return fix };
-        let source = self.module_source(call.get("source").as_str().unwrap_or_default());
+        let call = self.context.plans.config_of(resource).foreign_call(resource.module());
+        let Some((module, source)) = call.filter(|_| fix.module_source.is_none()) else { return fix };
+        let source = self.module_source(source);
         let fix = fix.warn(&format!(
             "This code is in `{module}`, which comes from `{source}`: it takes a change there, or a fork."
         ));

@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::{Fix, Fixer, Stage, hcl};
 use crate::crowd::{Answers, Crowd, Selection};
-use crate::plan::{Action, Id, Resource};
+use crate::plan::{Action, Id, Reason, Resource};
 use crate::simulation::Context;
 
 /// Deleted resources whose very object the plan creates again under another address.
@@ -133,7 +133,6 @@ impl Fixer<'_, '_, '_> {
         let fix = Fix::new(Stage::Avoid, "Keep the object, and only drop it from the state", catch)
             .at(hcl::ROOT, hcl::block("removed", &lines));
         let version = if self.context.plans.workspace_of(resource).is_opentofu { "1.10" } else { "1.7" };
-        (resource.reason.as_deref() == Some("delete_because_no_resource_config"))
-            .then(|| self.since(version, fix, resource))
+        (resource.reason == Some(Reason::BlockRemoved)).then(|| self.since(version, fix, resource))
     }
 }

@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::{Fix, Fixer, Stage, hcl, is_guess};
 use crate::catalog::Effect;
-use crate::plan::{Action, Id, Resource};
+use crate::plan::{Action, Id, Reason, Resource};
 use crate::simulation::Harm;
 use crate::text::count;
 
@@ -59,7 +59,7 @@ impl Fixer<'_, '_, '_> {
 
     pub(super) fn replace_flags(&self, parent: Id, harms: &[&Harm], catch: &str) -> Option<Fix> {
         let resource = self.resource(parent);
-        let needs_flag = !resource.action.replaces() || resource.reason.as_deref() == Some("replace_by_request");
+        let needs_flag = !resource.action.replaces() || resource.reason == Some(Reason::Requested);
         let ids = needs_flag.then_some(parent).into_iter().chain(harms.iter().map(|harm| harm.child));
         let flags: Vec<String> =
             ids.map(|id| format!("-replace={}", hcl::reference(&self.resource(id).address))).collect();

@@ -2,6 +2,7 @@
 
 use super::bind::{id_changes, triggered_by};
 use super::{Fix, Fixer, Stage, hcl};
+use crate::plan::config::{Output, Reference};
 use crate::plan::{Instance, Resource, address};
 use crate::simulation::Harm;
 use crate::text::{is_identifier, noun};
@@ -56,13 +57,14 @@ impl Fixer<'_, '_, '_> {
 
     /// The output of a module that already gives this id.
     fn output_of(&self, parent: &Resource, module: &str, value: &str) -> Option<String> {
-        let module = self.context.plans.config_of(parent).module(address::calls(module).map(|call| call.name));
-        let mut outputs = module.get("outputs").entries().iter();
-        let (name, _) = outputs.find(|(name, output)| {
-            let first = output.get("expression").get("references").at(0).as_str();
-            first == Some(value) && name.rsplit('_').next() == Some("id") && is_identifier(name)
-        })?;
-        Some(name.to_string())
+        let config = self.context.plans.config_of(parent);
+        let output = config.modules[config.module_at(module)?].outputs.iter().find(
+            |Output { name, value: expression, .. }| {
+                let first = expression.references.first().map(Reference::as_str);
+                first == Some(value) && name.rsplit('_').next() == Some("id") && is_identifier(name)
+            },
+        )?;
+        Some(output.name.to_string())
     }
 
     pub(super) fn relay(&self, harms: &[&Harm]) -> Option<Fix> {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Fix, Fixer, Stage, hcl, shell};
-use crate::plan::trace::references;
+
 use crate::plan::{Action, Id, Instance, address};
 use crate::simulation::shift::{List, Shift};
 use crate::text::{hcl_string, list};
@@ -37,7 +37,8 @@ impl Fixer<'_, '_, '_> {
     fn key_by_name(&self, shift: &Shift) -> Option<Fix> {
         let (first, lead) = (shift.lists[0], self.resource(shift.lead));
         let config = self.context.plans.config_of(lead);
-        let is_counted = |list: &List| !config.declaration(list.at("")).get("count_expression").is_null();
+        let is_counted =
+            |list: &List| list.declaration(self.context.plans).is_some_and(|declared| declared.count.is_some());
         // The edit would change the module's other instances too, and they would get no `moved`.
         if !shift.lists.iter().all(is_counted) || first.module.contains('[') || config.shares_code(first.module) {
             return None;
@@ -65,7 +66,7 @@ impl Fixer<'_, '_, '_> {
                 ""
             })
             .at(hcl::module_place(first.module), steps.join("\n\n"));
-        let is_foreign = config.foreign_call(lead).is_some_and(|(call, _)| call.len() <= first.module.len());
+        let is_foreign = config.foreign_call(lead.module()).is_some_and(|(call, _)| call.len() <= first.module.len());
         Some(self.since("1.1", if is_foreign { self.in_code_of(lead, fix) } else { fix }, lead))
     }
 
@@ -80,15 +81,14 @@ impl Fixer<'_, '_, '_> {
         let [variable] = first.counted_by(plans)[..] else { return None };
         let workspace = &plans.workspaces[first.workspace];
         let name = variable.strip_prefix("var.").filter(|_| first.module.is_empty())?;
-        let declared = workspace.config.root().get("variables").get(name);
+        let is_sensitive = workspace.config.root().variable(name).is_some_and(|declared| declared.is_sensitive);
         let items = workspace.variables.get(name).get("value").items();
-        let mut read = Vec::new();
-        references(workspace.config.declaration(first.at("")).get("expressions"), &mut read);
+        let is_read = first.declaration(plans)?.arguments.references().any(|reference| reference.as_str() == variable);
         let names: Vec<&str> =
             items.iter().filter_map(Value::as_str).filter(|name| !self.redactor.holds_secret(name)).collect();
         let fits = BTreeSet::from_iter(&names).len() == items.len()
             && self.new_items(shift).map(|(index, _)| index).eq(0..items.len());
-        (fits && read.contains(&variable) && !declared.get("sensitive").is_true()).then(|| Keys {
+        (fits && is_read && !is_sensitive).then(|| Keys {
             by_index: names.into_iter().map(hcl_string).enumerate().collect(),
             for_each: format!("for_each = {{ for index, item in {} : item => index }}", hcl::reference(variable)),
             is_written_out: false,

@@ -25,7 +25,7 @@ impl<'e> Dependants<'e> {
         for (id, resource) in
             plans.resources.iter().enumerate().filter(|(_, r)| matches!(r.action, Action::Delete | Action::Replace))
         {
-            for block in resource.depends_on.items().iter().filter_map(|name| name.as_str()) {
+            for block in resource.dependencies() {
                 index.entry((resource.workspace, block)).or_default().push(id);
             }
         }
@@ -129,7 +129,7 @@ impl Fixer<'_, '_, '_> {
         let mut unchanged = None;
         let mut is_renamed = false;
         self.context.catalog.inference.each_identity(resource, |attribute, name| {
-            if self.context.plans.config_of(resource).sets(resource, &[attribute.to_owned()]) == Some(true) {
+            if self.context.plans.sets(resource, &[attribute.to_owned()]) == Some(true) {
                 is_renamed |= resource.before.get(attribute) != resource.after().get(attribute);
                 unchanged = unchanged.or(Some((attribute, name)));
             }

@@ -80,9 +80,7 @@ impl<'c> Builder<'c, '_> {
         let hides_references =
             plans.workspaces.len() > 1 || parents.iter().any(|&id| plans.resources[id].action == Action::Delete);
         for (child, resource) in plans.resources.iter().enumerate().filter(|(_, resource)| is_inferable(resource)) {
-            let depends = || {
-                resource.depends_on.items().iter().filter_map(|name| name.as_str()).any(|name| blocks.contains(name))
-            };
+            let depends = || resource.dependencies().any(|name| blocks.contains(name));
             let refers = || plans.trace(resource, &[]).targets.iter().any(|target| blocks.contains(&target.block));
             let is_deep = hides_references || if resource.depends_on.is_null() { refers() } else { depends() };
             words.each_leaf(resource, is_deep, &sieve, &mut |leaf| {

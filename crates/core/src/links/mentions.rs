@@ -6,6 +6,7 @@ use smallvec::{SmallVec, smallvec};
 use super::naming::name_in;
 use super::sieve::Sieve;
 use crate::catalog::entries::InferenceWords;
+use crate::plan::config::Referent;
 use crate::plan::{Action, Plans, Resource, address};
 use crate::value::Value;
 
@@ -96,16 +97,14 @@ pub fn pieces(text: &str) -> Vec<&str> {
 pub type Referenced = HashMap<String, Vec<String>>;
 
 pub fn referenced_attributes(plans: &Plans) -> Referenced {
-    fn gather<'e>(value: &'e Value, found: &mut HashSet<(&'e str, &'e str)>) {
-        for reference in value.get("references").items().iter().filter_map(Value::as_str) {
-            let mut names = address::segments(reference).map(|segment| segment.name);
-            found.extend(names.next().filter(|name| name.contains('_')).and_then(|name| Some((name, names.nth(1)?))));
-        }
-        let inner = value.entries().iter().filter(|(name, _)| name != "references" && name != "constant_value");
-        inner.map(|(_, inner)| inner).chain(value.items()).for_each(|inner| gather(inner, found));
-    }
     let mut found = HashSet::default();
-    plans.workspaces.iter().for_each(|workspace| gather(workspace.config.root(), &mut found));
+    for reference in plans.workspaces.iter().flat_map(|workspace| workspace.config.references()) {
+        if let Referent::Block { address: block, attribute, .. } = reference.referent() {
+            let [type_name, attribute] =
+                [block, attribute].map(|text| address::segments(text).next().map(|first| first.name));
+            found.extend(type_name.zip(attribute));
+        }
+    }
     let mut by_type = Referenced::default();
     for (type_name, attribute) in found {
         by_type.entry(type_name.to_owned()).or_default().push(attribute.to_owned());

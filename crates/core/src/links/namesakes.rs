@@ -221,7 +221,7 @@ impl Seeker<'_, '_, '_> {
         let child = &self.plans.resources[self.query.child];
         let trace = self.plans.trace(child, path);
         let written: Vec<&str> = trace.targets.iter().map(|target| target.block.as_str()).collect();
-        let stored: Vec<&str> = child.depends_on.items().iter().filter_map(|name| name.as_str()).collect();
+        let stored: Vec<&str> = child.dependencies().collect();
         // The attribute's own reference says more than the state's list. For the whole block they say as much.
         let tiers = if path.is_empty() { vec![[written, stored].concat()] } else { vec![written, stored] };
         tiers.into_iter().any(|blocks| {

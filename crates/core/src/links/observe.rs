@@ -6,7 +6,7 @@ use super::signs::{Inferred, Tie};
 use super::twins::in_twin_modules;
 use super::wording::{Naming, Wording};
 use super::{Builder, Reach};
-use crate::plan::trace::Target;
+use crate::plan::config::Target;
 use crate::plan::{Id, Resource, address};
 use crate::value::Value;
 
@@ -106,8 +106,8 @@ impl Builder<'_, '_> {
 
     /// Whether the child's own `depends_on` names the parent, as people write beside a literal name.
     fn waits_for(&self, child: &Resource, parent: &Resource) -> bool {
-        let written = self.plans.config_of(child).block(child).get("depends_on").items();
-        child.module() == parent.module() && written.iter().any(|name| name.as_str() == Some(parent.local_block()))
+        let mut written = self.plans.block_of(child).into_iter().flat_map(|block| &block.declaration.depends_on);
+        child.module() == parent.module() && written.any(|name| name.as_str() == parent.local_block())
     }
 
     /// `None` where the configuration shows that the attribute is not a link to this parent at all.
@@ -123,7 +123,7 @@ impl Builder<'_, '_> {
         let is_near = child.workspace == parent.workspace;
         let depends = is_near && child.depends_on_block(&block);
         let by_state = if depends { Tie::Indirect } else { Tie::Literal };
-        match self.plans.config_of(child).sets(child, path) {
+        match self.plans.sets(child, path) {
             // The plan has only the new configuration, which no longer says where the old value came from.
             _ if is_edited && (depends || !parent.action.replaces()) => return Some(by_state),
             None => return Some(by_state),
@@ -132,10 +132,10 @@ impl Builder<'_, '_> {
             Some(true) => {}
         }
         let trace = self.plans.trace(child, path);
-        let is_lookup = |target: &Target| address::split_module(&target.block).1.starts_with("data.");
+
         let is_parent = |target: &Target| {
             let is_instance = target.block == block && (target.key.is_empty() || target.key == parent.key());
-            (is_near && is_instance) || (is_lookup(target) && type_of(target) == parent.type_name)
+            (is_near && is_instance) || (target.is_data_source() && type_of(target) == parent.type_name)
         };
         let is_namesake = |target: &Target| {
             let (words, type_name) = (&self.catalog.inference, type_of(target));

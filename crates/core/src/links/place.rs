@@ -73,7 +73,7 @@ pub struct Places {
 
 /// Resources of different providers with the same alias, or none, belong together.
 fn alias(plans: &Plans, resource: &Resource) -> String {
-    let key = plans.config_of(resource).provider_key(resource);
+    let key = plans.workspace_of(resource).provider_key(resource);
     if key.contains(':') { key } else { key.split_once('.').map_or("", |(_, alias)| alias) }.to_owned()
 }
 
@@ -84,7 +84,7 @@ impl Places {
         let has_aliases: Vec<bool> = plans
             .workspaces
             .iter()
-            .map(|w| w.config.providers().entries().iter().any(|(key, _)| key.contains(['.', ':'])))
+            .map(|w| w.config.providers.iter().any(|block| block.key.contains(['.', ':'])))
             .collect();
         for resource in &plans.resources {
             let alias = if has_aliases[resource.workspace] { alias(plans, resource) } else { String::new() };

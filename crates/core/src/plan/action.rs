@@ -49,6 +49,11 @@ impl Action {
         matches!(self, Action::Replace | Action::ReplaceCreateFirst)
     }
 
+    /// A new object is made at its address.
+    pub fn creates(self) -> bool {
+        self.replaces() || matches!(self, Action::Create | Action::ForgetAndCreate)
+    }
+
     pub fn changes(self) -> bool {
         !matches!(self, Action::NoOp | Action::Unplanned)
     }
@@ -86,6 +91,30 @@ impl Action {
             Action::Other => "changed in an unknown way",
             Action::NoOp => "unchanged",
             Action::Unplanned => "not in the plan",
+        }
+    }
+}
+
+/// Why the plan deletes or replaces a resource, where no changed attribute says it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Reason {
+    Tainted,
+    /// By `-replace`.
+    Requested,
+    /// By `replace_triggered_by`.
+    Triggered,
+    /// Its whole block has left the configuration.
+    BlockRemoved,
+}
+
+impl Reason {
+    pub(super) fn from_word(word: &str) -> Option<Self> {
+        match word {
+            "replace_because_tainted" => Some(Reason::Tainted),
+            "replace_by_request" => Some(Reason::Requested),
+            "replace_by_triggers" => Some(Reason::Triggered),
+            "delete_because_no_resource_config" => Some(Reason::BlockRemoved),
+            _ => None,
         }
     }
 }

@@ -80,6 +80,12 @@ pub fn join(module: &str, local: &str) -> String {
     if module.is_empty() { local.to_owned() } else { format!("{module}.{local}") }
 }
 
+/// `google-beta` for `registry.terraform.io/hashicorp/google-beta`, also as old plans and raw states write it.
+pub(crate) fn short_name(source: &str) -> &str {
+    let last = source.rsplit('/').next().unwrap_or(source);
+    last.trim_start_matches("provider.").split(['"', '.']).next().unwrap_or(last)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::naming::{Naming, clean};
-use super::{Action, Resource};
+use super::{Action, Reason, Resource};
 use crate::json::{Cursor, Fault, Read, push};
 use crate::value::{Step, Value};
 
@@ -33,7 +33,7 @@ fn change<'a>(json: &mut Cursor<'a>) -> Read<Resource<'a>> {
         "change" => sides(json, &mut resource),
         "previous_address" => json.value().map(|address| resource.moved_from = clean(address)),
         "provider_name" => json.value().map(|name| resource.provider = name.into_text()),
-        "action_reason" => json.value().map(|reason| resource.reason = clean(reason)),
+        "action_reason" => json.value().map(|reason| resource.reason = reason.as_str().and_then(Reason::from_word)),
         _ => naming.read(&key, json),
     })?;
     if naming.is_blank() {
@@ -62,6 +62,7 @@ fn sides<'a>(json: &mut Cursor<'a>, resource: &mut Resource<'a>) -> Read {
             }
             "after_sensitive" => resource.after_sensitive = mask(json)?,
             "replace_paths" => resource.replace_paths = paths(&json.value()?),
+            "before_identity" => resource.identity = json.skip()?,
             "importing" => resource.imported = json.skip()? != "null",
             _ => drop(json.skip()?),
         }

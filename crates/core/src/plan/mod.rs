@@ -13,7 +13,6 @@ mod raw_state;
 mod read;
 mod resource;
 mod state;
-pub(crate) mod trace;
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeSet;
@@ -22,6 +21,7 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 pub use action::Action;
+pub(crate) use action::Reason;
 pub(crate) use instance::Instance;
 pub(crate) use load::{Loaded, load};
 pub use resource::Id;
@@ -30,8 +30,7 @@ pub(crate) use resource::Resource;
 use crate::input::lock::Lock;
 use crate::limit::Limit;
 use crate::value::Value;
-use config::Config;
-use trace::Trace;
+use config::{Block, BlockId, Config, Trace};
 
 /// Why a plan does not tell the whole story.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -71,6 +70,18 @@ pub(crate) struct Workspace<'a> {
     pub changed_outputs: usize,
 }
 
+impl<'a> Workspace<'a> {
+    /// `None` if the resource's block was removed, or the configuration is missing.
+    pub fn block_id(&self, resource: &Resource) -> Option<BlockId> {
+        let find = || self.config.block_in(self.config.module_at(resource.module())?, resource.local_block());
+        *resource.block_id.get_or_init(find)
+    }
+
+    pub fn block(&self, resource: &Resource) -> Option<&Block<'a>> {
+        self.block_id(resource).map(|id| &self.config.blocks[id])
+    }
+}
+
 /// By the path into a block.
 type Traces = HashMap<Vec<String>, Rc<Trace>>;
 
@@ -80,8 +91,8 @@ pub(crate) struct Plans<'a> {
     pub workspaces: Vec<Workspace<'a>>,
     /// Sorted by workspace, address and deposed key.
     pub resources: Vec<Resource<'a>>,
-    /// By the address in memory of a configuration block.
-    traces: RefCell<HashMap<usize, Traces>>,
+    /// By workspace and block.
+    traces: RefCell<HashMap<(usize, BlockId), Traces>>,
     changed_by_block: OnceCell<HashMap<(usize, String), Vec<Id>>>,
     by_block: OnceCell<HashMap<(usize, String), Vec<Id>>>,
     /// Where a limit has cut work short.
@@ -97,14 +108,23 @@ impl<'a> Plans<'a> {
         &self.workspace_of(resource).config
     }
 
+    pub fn block_of(&self, resource: &Resource) -> Option<&Block<'a>> {
+        self.workspace_of(resource).block(resource)
+    }
+
+    /// Whether the resource's block sets the attribute at this path. `None` without a block.
+    pub fn sets(&self, resource: &Resource, path: &[String]) -> Option<bool> {
+        self.block_of(resource).map(|block| !block.declaration.arguments.at(path).is_empty())
+    }
+
     /// [`Config::trace`], worked out once for all instances of a block.
     pub fn trace(&self, resource: &Resource, path: &[String]) -> Rc<Trace> {
-        let config = self.config_of(resource);
+        let Some(block) = self.workspace_of(resource).block_id(resource) else { return Rc::default() };
         let mut all = self.traces.borrow_mut();
-        let traces = all.entry(std::ptr::from_ref(config.block(resource)).addr()).or_default();
+        let traces = all.entry((resource.workspace, block)).or_default();
         let known = traces.get(path).cloned();
         known.unwrap_or_else(|| {
-            let trace = config.trace(resource, path);
+            let trace = self.config_of(resource).trace(block, path);
             if let Some(id) = self.find(resource.workspace, &resource.address).filter(|_| trace.is_cut) {
                 self.cut(Limit::References, id);
             }
@@ -119,9 +139,9 @@ impl<'a> Plans<'a> {
             let (before, after) = (resource.before.get(name), resource.after().get(name));
             let is_written = !resource.action.keeps_object() || before != after;
             let is_blocks = !after.at(0).entries().is_empty();
-            is_written && (is_blocks || (!after.is_empty() && self.config_of(resource).block(resource).is_null()))
+            is_written && (is_blocks || (!after.is_empty() && self.block_of(resource).is_none()))
         };
-        self.config_of(resource).sets(resource, path) == Some(true) || matches!(path, [name] if is_planned(name))
+        self.sets(resource, path) == Some(true) || matches!(path, [name] if is_planned(name))
     }
 
     pub fn cut(&self, limit: Limit, at: Id) {

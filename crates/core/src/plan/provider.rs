@@ -1,7 +1,7 @@
 //! What is known of a resource's provider: its version and its settings.
 
-use super::config::expressions_at;
-use super::trace::references;
+use super::address::short_name;
+use super::config::{ProviderBlock, ROOT_MODULE, Referent};
 use super::{Resource, Workspace};
 use crate::value::Value;
 use crate::version::Range;
@@ -15,13 +15,16 @@ pub enum Setting<'v> {
     Computed,
 }
 
-/// `google-beta` for `registry.terraform.io/hashicorp/google-beta`, also as old plans and raw states write it.
-pub fn short_name(source: &str) -> &str {
-    let last = source.rsplit('/').next().unwrap_or(source);
-    last.trim_start_matches("provider.").split(['"', '.']).next().unwrap_or(last)
-}
+impl<'a> Workspace<'a> {
+    /// The key of the provider block that the resource uses.
+    pub fn provider_key<'r>(&'r self, resource: &'r Resource) -> &'r str {
+        self.block(resource).and_then(|block| self.config.provider_key(block)).unwrap_or(resource.prefix())
+    }
 
-impl Workspace<'_> {
+    pub fn provider(&self, resource: &Resource) -> Option<&ProviderBlock<'a>> {
+        self.config.provider(self.provider_key(resource))
+    }
+
     /// The versions that the resource's provider can have, and whether a lock file says so.
     pub fn versions(&self, resource: &Resource) -> (Range, bool) {
         let name = short_name(resource.provider());
@@ -30,18 +33,21 @@ impl Workspace<'_> {
     }
 
     pub fn setting<'v>(&'v self, resource: &Resource, path: &[String]) -> Setting<'v> {
-        let block = self.config.provider(resource);
-        let Some(expression) = expressions_at(block.get("expressions"), path).first().copied() else {
-            return Setting::Unset;
-        };
-        if let Some(constant) = expression.entry("constant_value") {
+        let Some(block) = self.provider(resource) else { return Setting::Unset };
+        let Some(argument) = block.arguments.at(path).first().copied() else { return Setting::Unset };
+        if let Some(constant) = argument.constant() {
             return Setting::Constant(constant);
         }
-        let mut read = Vec::new();
-        references(expression, &mut read);
+        let read = Vec::from_iter(argument.references());
         // Only the root module's variables have their values in the plan.
-        let ([only], true) = (read.as_slice(), block.get("module_address").is_null()) else { return Setting::Computed };
-        let value = only.strip_prefix("var.").and_then(|name| self.variables.get(name).entry("value"));
-        value.map_or(Setting::Computed, |value| Setting::FromVariable(only, value))
+        let ([only], Some(ROOT_MODULE)) = (read.as_slice(), block.module) else { return Setting::Computed };
+        match only.referent() {
+            Referent::Variable(name) if only.as_str().strip_prefix("var.") == Some(name) => self
+                .variables
+                .get(name)
+                .entry("value")
+                .map_or(Setting::Computed, |value| Setting::FromVariable(only.as_str(), value)),
+            _ => Setting::Computed,
+        }
     }
 }

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::cell::OnceCell;
 
-use super::config::Route;
-use super::{Action, address};
+use super::config::BlockId;
+use super::{Action, Reason, address};
 use crate::value::{Step, Value};
 
 /// A resource's place in [`super::Plans::resources`]. It stands for its plan, address and deposed key.
@@ -19,7 +19,9 @@ pub struct Resource<'a> {
     /// False for data sources and ephemeral resources.
     pub managed: bool,
     pub action: Action,
-    pub reason: Option<Cow<'a, str>>,
+    pub reason: Option<Reason>,
+    /// The JSON of the attributes that the provider identifies the object by. It is read only where it is needed.
+    pub(super) identity: &'a str,
     pub before: Value<'a>,
     /// `None` where it equals `before`.
     pub(super) after: Option<Value<'a>>,
@@ -39,8 +41,8 @@ pub struct Resource<'a> {
     /// Block addresses, from the state. Transitive.
     pub depends_on: Value<'a>,
     pub(super) local_start: OnceCell<usize>,
-    /// To its block in the configuration of its own workspace.
-    pub(super) route: OnceCell<Route>,
+    /// In the configuration of its own workspace.
+    pub(super) block_id: OnceCell<Option<BlockId>>,
 }
 
 /// For short texts, on which `str::split` spends most of its time setting up.
@@ -51,6 +53,15 @@ fn up_to(text: &str, stop: u8) -> &str {
 impl<'a> Resource<'a> {
     pub fn after(&self) -> &Value<'a> {
         self.after.as_ref().unwrap_or(&self.before)
+    }
+
+    pub fn identity(&self) -> Value<'a> {
+        Value::parse(self.identity).unwrap_or_default()
+    }
+
+    /// The addresses of the blocks that the state says it depends on, directly or not.
+    pub fn dependencies(&self) -> impl Iterator<Item = &str> {
+        self.depends_on.items().iter().filter_map(Value::as_str)
     }
 
     pub fn exists(&self) -> bool {

@@ -6,7 +6,7 @@ use super::copies::{MIN_WHOLE_LENGTH, Secrets};
 use super::looks::{is_attribute_name, is_everyday_value};
 use super::names::SecretNames;
 use super::spot::{Cover, Spot};
-use crate::plan::config::is_expression;
+use crate::plan::config::{Body, Module};
 use crate::plan::{Resource, Workspace};
 use crate::value::Value;
 
@@ -96,9 +96,9 @@ impl<'n> Collector<'n> {
 
     /// Everything but its resources.
     pub fn workspace(&mut self, workspace: &Workspace) {
-        let declared = workspace.config.root().get("variables");
+        let config = &workspace.config;
         for (name, variable) in workspace.variables.entries() {
-            self.named(name, variable.get("value"), declared.get(name).get("sensitive"));
+            self.named(name, variable.get("value"), &mask_of(config.root(), name));
         }
         for (name, output) in workspace.outputs.iter().flat_map(Value::entries) {
             self.named(name, output.get("value"), output.get("sensitive"));
@@ -106,13 +106,9 @@ impl<'n> Collector<'n> {
                 self.named(name, output.get(side), output.get(mask));
             }
         }
-        workspace
-            .config
-            .providers()
-            .entries()
-            .iter()
-            .for_each(|(_, provider)| self.expressions("", provider.get("expressions")));
-        self.module(workspace.config.root());
+        config.providers.iter().for_each(|provider| self.constants(&provider.arguments));
+        config.blocks.iter().for_each(|block| self.constants(&block.declaration.arguments));
+        config.modules.iter().for_each(|module| self.module(module));
     }
 
     fn named(&mut self, name: &str, value: &Value, mask: &Value) {
@@ -121,31 +117,32 @@ impl<'n> Collector<'n> {
         }
     }
 
-    fn module(&mut self, module: &Value) {
-        for (name, variable) in module.get("variables").entries() {
-            self.named(name, variable.get("default"), variable.get("sensitive"));
+    fn module(&mut self, module: &Module) {
+        for variable in &module.variables {
+            variable
+                .default
+                .iter()
+                .for_each(|value| self.named(&variable.name, value, &Value::Bool(variable.is_sensitive)));
         }
-        for (name, output) in module.get("outputs").entries() {
-            self.named(name, output.get("expression").get("constant_value"), output.get("sensitive"));
+        for output in &module.outputs {
+            output
+                .value
+                .constant
+                .iter()
+                .for_each(|value| self.named(&output.name, value, &Value::Bool(output.is_sensitive)));
         }
-        module.get("resources").items().iter().for_each(|block| self.expressions("", block.get("expressions")));
-        for (_, call) in module.get("module_calls").entries() {
-            let declared = call.get("module").get("variables");
-            for (name, argument) in call.get("expressions").entries() {
-                self.named(name, argument.get("constant_value"), declared.get(name).get("sensitive"));
-            }
-            self.module(call.get("module"));
+        for (name, argument) in module.call.arguments.arguments() {
+            argument.constant().into_iter().for_each(|value| self.named(name, value, &mask_of(module, name)));
         }
     }
 
-    fn expressions(&mut self, name: &str, body: &Value) {
-        if is_expression(body) {
-            return body
-                .entry("constant_value")
-                .into_iter()
-                .for_each(|constant| self.named(name, constant, &Value::Null));
+    fn constants(&mut self, body: &Body) {
+        for (name, expression) in body.expressions() {
+            expression.constant.iter().for_each(|value| self.named(name, value, &Value::Null));
         }
-        body.items().iter().for_each(|block| self.expressions(name, block));
-        body.entries().iter().for_each(|(name, inner)| self.expressions(name, inner));
     }
+}
+
+fn mask_of(module: &Module, variable: &str) -> Value<'static> {
+    Value::Bool(module.variable(variable).is_some_and(|declared| declared.is_sensitive))
 }

@@ -8,7 +8,7 @@ use super::{Partial, PartialReason, Writer};
 use crate::limit::Limit;
 use crate::links::{MAX_ATTRIBUTES, MAX_NESTING};
 use crate::plan::Id;
-use crate::plan::trace::MAX_REFERENCES;
+use crate::plan::config::MAX_REFERENCES;
 use crate::simulation::Outcome;
 use crate::text::{number, short_list};
 

@@ -1,7 +1,7 @@
 //! Why each resource is replaced.
 
 use super::{Force, Replacement, Writer};
-use crate::plan::{Action, Id, Resource};
+use crate::plan::{Action, Id, Reason, Resource};
 use crate::redact::{Redacted, path_text};
 use crate::simulation::cause::{Origin, keys_of};
 use crate::text::{count, list, printable, short_list};
@@ -45,7 +45,7 @@ impl Writer<'_, '_, '_> {
     /// Whether the attribute really differs, as opposed to being written anew for a new object.
     fn differs(&self, resource: &Resource, name: &str) -> bool {
         let (before, after) = (resource.before.get(name), resource.after().get(name));
-        let is_unset = self.context.plans.config_of(resource).sets(resource, &[name.to_owned()]) == Some(false);
+        let is_unset = self.context.plans.sets(resource, &[name.to_owned()]) == Some(false);
         match before {
             _ if resource.unknown.get(name).marks_any() => false,
             Value::Null if is_unset => false,
@@ -61,10 +61,10 @@ impl Writer<'_, '_, '_> {
         let is_dropped = !before.value.is_empty() && (after.value.is_empty() || path.len() == 1);
         // Dynamic blocks leave no trace in the configuration, so a block's absence there proves nothing.
         let is_blocks = before.value.at(0).entries().len() + after.value.at(0).entries().len() > 0;
-        let config = self.context.plans.config_of(resource);
+        let plans = self.context.plans;
         let keys = keys_of(path);
-        let is_unset = config.sets(resource, &keys) == Some(false)
-            && (keys.len() < 2 || config.sets(resource, &keys[..keys.len() - 1]) == Some(true));
+        let is_unset = plans.sets(resource, &keys) == Some(false)
+            && (keys.len() < 2 || plans.sets(resource, &keys[..keys.len() - 1]) == Some(true));
         let values = [before, after].map(|side| self.redactor.value(side));
         let is_long = values.iter().any(|value| value.len() > MAX_VALUE_LENGTH);
         let [old, new] = if is_long { Redacted::differences(&values[0], &values[1], CONTEXT) } else { values };
@@ -90,10 +90,10 @@ impl Writer<'_, '_, '_> {
                 .replace_paths
                 .iter()
                 .map(|path| format!("`{}`", path_text(&self.redactor.path(upstream, path))));
-            let because = match upstream.reason.as_deref() {
-                Some("replace_because_tainted") => " because it is tainted".to_owned(),
-                Some("replace_by_request") => " on request".to_owned(),
-                Some("replace_by_triggers") => " by a trigger".to_owned(),
+            let because = match upstream.reason {
+                Some(Reason::Tainted) => " because it is tainted".to_owned(),
+                Some(Reason::Requested) => " on request".to_owned(),
+                Some(Reason::Triggered) => " by a trigger".to_owned(),
                 _ if forcing.len() > 0 => format!(" because of {}", short_list(forcing, 3)),
                 _ => String::new(),
             };
@@ -141,10 +141,10 @@ fn reason(resource: &Resource, forces: &[Force], more: usize) -> String {
         let chosen = forces.iter().filter(|force| force.missing_from_configuration || !only_missing);
         list(&chosen.map(|force| format!("`{}`", force.path)).collect::<Vec<_>>())
     };
-    let mut text = match resource.reason.as_deref() {
-        Some("replace_because_tainted") => "It is tainted.".to_owned(),
-        Some("replace_by_request") => "It was named in `-replace`.".to_owned(),
-        Some("replace_by_triggers") => "Its `replace_triggered_by` fired.".to_owned(),
+    let mut text = match resource.reason {
+        Some(Reason::Tainted) => "It is tainted.".to_owned(),
+        Some(Reason::Requested) => "It was named in `-replace`.".to_owned(),
+        Some(Reason::Triggered) => "Its `replace_triggered_by` fired.".to_owned(),
         _ if forces.is_empty() => "The plan does not say why; Terraform before 0.15 never does.".to_owned(),
         _ if more > 0 => format!("{} cannot be changed in place, nor can {}.", paths(false), count(more, "other")),
         _ => format!("{} cannot be changed in place.", paths(false)),

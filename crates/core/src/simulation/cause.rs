@@ -2,8 +2,8 @@
 
 use super::Context;
 use super::memo::Givers;
-use crate::plan::trace::{Input, Target, Trace};
-use crate::plan::{Action, Id, Resource, address};
+use crate::plan::config::{Input, Target, Trace};
+use crate::plan::{Action, Id, Reason, Resource, address};
 use crate::value::Step;
 
 /// Each replacement tells this much of its chain, or a report would grow with the square of the plan.
@@ -71,7 +71,7 @@ impl Context<'_, '_> {
                     .then(|| (upstream, Some(target.attribute.clone())));
             }
         }
-        let is_triggered = resource.reason.as_deref() == Some("replace_by_triggers");
+        let is_triggered = resource.reason == Some(Reason::Triggered);
         let is_unexplained = traces.iter().any(|(path, trace)| trace.dead_end && resource.unknown.marks(path));
         if (is_triggered || is_unexplained || resource.action == Action::Read)
             && let Some(upstream) = self.changed_dependency(resource)
@@ -82,7 +82,7 @@ impl Context<'_, '_> {
         }
         if let Some((_, trace)) = traces.first().filter(|_| resource.action != Action::Read) {
             push_inputs(origins, trace.inputs.iter());
-            let is_data = |target: &&Target| address::split_module(&target.block).1.starts_with("data.");
+            let is_data = |target: &&Target| target.is_data_source();
             origins.extend(trace.targets.iter().find(is_data).map(|target| Origin::Lookup(target.block.clone())));
             origins.extend(trace.dead_end.then_some(Origin::Local));
         }
@@ -103,9 +103,9 @@ impl Context<'_, '_> {
     /// Something changed that the resource depends on, by its configuration or its state. Replacements come first.
     fn changed_dependency(&self, resource: &Resource) -> Option<Id> {
         let module = address::block(resource.module());
-        let written = self.plans.config_of(resource).block(resource).get("depends_on").items().iter();
-        let written = written.filter_map(|name| Some(address::join(&module, &address::block(name.as_str()?))));
-        let stored = resource.depends_on.items().iter().filter_map(|name| name.as_str().map(str::to_owned));
+        let written = self.plans.block_of(resource).into_iter().flat_map(|block| &block.declaration.depends_on);
+        let written = written.map(|name| address::join(&module, &address::block(name.as_str())));
+        let stored = resource.dependencies().map(str::to_owned);
         let changed = written.chain(stored).filter_map(|block| self.instance_meant(resource, &[], &block, ""));
         changed.min_by_key(|&id| self.plans.resources[id].action)
     }

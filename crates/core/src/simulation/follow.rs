@@ -8,7 +8,7 @@ use super::memo::Side;
 use crate::catalog::Effect;
 use crate::links::Edge;
 use crate::links::naming::has_segment;
-use crate::plan::trace::Target;
+use crate::plan::config::Target;
 use crate::value::Texts;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -60,7 +60,7 @@ impl Context<'_, '_> {
             return Follows::No;
         }
         let block = parent.block();
-        let has_config = !self.plans.config_of(child).block(child).is_null();
+        let has_config = !self.plans.block_of(child).is_none();
         let through = |path: &Vec<String>| {
             let trace = self.plans.trace(child, path);
             let targets: Vec<&Target> =
@@ -98,7 +98,7 @@ impl Context<'_, '_> {
     fn is_computed(&self, edge: Edge, path: &[String]) -> bool {
         let parent = &self.plans.resources[edge.parent];
         let stays_known = self.types.facts(edge.parent, self.catalog).any(|facts| facts.known.contains(&path[0]));
-        let is_set = self.plans.config_of(parent).sets(parent, path).unwrap_or_else(|| {
+        let is_set = self.plans.sets(parent, path).unwrap_or_else(|| {
             // A state has no configuration. What looks like an id was computed; a name was written.
             let text = parent.before.get(&path[0]).as_str().unwrap_or_default();
             path != ["id"] && !self.catalog.provider_of(&parent.type_name).is_unique(text)

@@ -15,7 +15,7 @@ impl Context<'_, '_> {
         }
         let (parent, child) = (&self.plans.resources[edge.parent], &self.plans.resources[edge.child]);
         let is_copy = |name: &String| {
-            let is_unset = self.plans.config_of(child).sets(child, std::slice::from_ref(name)) == Some(false);
+            let is_unset = self.plans.sets(child, std::slice::from_ref(name)) == Some(false);
             let is_left_alone = child.unknown.get(name).is_true() || !self.attribute_changes(edge.child, name);
             if !is_unset || !is_left_alone || self.catalog.inference.is_identity(name, &child.type_name) {
                 return false;

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 
-use crate::plan::trace::references;
+use crate::plan::config::{Declaration, Reference};
 use crate::plan::{Action, Id, Instance, Plans, Resource};
 use crate::value::{Entry, Step, Value};
 
@@ -72,19 +72,28 @@ impl<'e> List<'e> {
         [with(|resource| resource.exists()), with(stays)]
     }
 
+    pub fn declaration<'a>(self, plans: &'e Plans<'a>) -> Option<&'e Declaration<'a>> {
+        plans.workspaces[self.workspace].config.declaration(self.module, self.block)
+    }
+
     /// What its `count` refers to.
     pub fn counted_by(self, plans: &'e Plans) -> Vec<&'e str> {
-        let mut found = Vec::new();
-        references(
-            plans.workspaces[self.workspace].config.declaration(self.at("")).get("count_expression"),
-            &mut found,
-        );
-        found
+        let count = self.declaration(plans).and_then(|declared| declared.count.as_ref());
+        count.iter().flat_map(|count| &count.references).map(Reference::as_str).collect()
     }
 
     fn goes_with(self, other: Self, plans: &'e Plans) -> bool {
-        let (own, mut found) = (self.counted_by(plans), Vec::new());
-        references(plans.workspaces[self.workspace].config.declaration(self.at("")), &mut found);
+        let own = self.counted_by(plans);
+        let declared = self.declaration(plans).into_iter();
+        let repeated = declared
+            .clone()
+            .flat_map(|declared| declared.count.iter().chain(&declared.for_each))
+            .flat_map(|by| &by.references);
+        let found: Vec<&str> = declared
+            .flat_map(|declared| declared.arguments.references())
+            .chain(repeated)
+            .map(Reference::as_str)
+            .collect();
         let is_other = |reference: &&str| {
             reference.strip_prefix(other.block).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
         };

@@ -11,7 +11,7 @@ use crate::catalog::template;
 use crate::catalog::{Confidence, Effect};
 use crate::crowd::{Answers, Crowd, FEW};
 use crate::limit::{Budget, Limit};
-use crate::plan::trace::Target;
+use crate::plan::config::Target;
 use crate::plan::{Action, Id, Resource, Workspace, address};
 
 #[derive(Debug, Default)]
@@ -55,8 +55,7 @@ impl<'c> Context<'c, '_> {
             }
         }
         let is_derived = |workspace: &Workspace| {
-            let mut traces =
-                workspace.config.providers().entries().iter().map(|(_, block)| workspace.config.trace_provider(block));
+            let mut traces = workspace.config.providers.iter().map(|block| workspace.config.trace_provider(block));
             traces.any(|trace| trace.dead_end || !trace.targets.is_empty())
         };
         let derives_providers: Vec<bool> = self.plans.workspaces.iter().map(is_derived).collect();
@@ -81,7 +80,7 @@ impl<'c> Context<'c, '_> {
                 }
             }
             let configured_from: &[(&Block, String)] = if derives_providers[resource.workspace] {
-                let provider = (resource.workspace, self.plans.config_of(resource).provider_key(resource));
+                let provider = (resource.workspace, self.plans.workspace_of(resource).provider_key(resource));
                 hosts_by_provider.entry(provider).or_insert_with(|| self.provider_sources(resource, &blocks))
             } else {
                 &[]
@@ -205,8 +204,7 @@ impl<'c> Context<'c, '_> {
             return held.action != Action::ReplaceCreateFirst;
         }
         let trace = self.plans.trace(resource, &path);
-        let is_visible =
-            self.plans.config_of(resource).sets(resource, &path).is_some() && held.action != Action::Delete;
+        let is_visible = self.plans.sets(resource, &path).is_some() && held.action != Action::Delete;
         !is_visible || trace.dead_end || trace.to(&held.block()).next().is_some()
     }
 
@@ -246,7 +244,8 @@ impl<'c> Context<'c, '_> {
     fn provider_sources<'b>(&self, resource: &Resource, blocks: &'b Blocks<'c>) -> Vec<(&'b Block<'c>, String)> {
         let Some(blocks) = blocks.get(&resource.workspace) else { return Vec::new() };
         let workspace = self.plans.workspace_of(resource);
-        let trace = workspace.config.trace_provider(workspace.config.provider(resource));
+        let trace =
+            workspace.provider(resource).map(|block| workspace.config.trace_provider(block)).unwrap_or_default();
         let mut targets: Vec<Target> = trace.targets.clone();
         for target in &trace.targets {
             let deferred = self
