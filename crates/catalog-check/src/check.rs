@@ -91,7 +91,7 @@ pub fn check(catalog: &Catalog, schemas: &Schemas) -> Outcome {
         outcome.faults.extend(fault.map(|fault| format!("{}: {fault}", usage.file)));
     }
     let uncited =
-        catalog.uncited().into_iter().map(|file| format!("{file}: a rule lacks a `why` or an https `source`"));
+        catalog.uncited().into_iter().map(|file| format!("{file}: an entry lacks a `why` or an https `source`"));
     outcome.faults.extend(uncited);
     outcome
 }

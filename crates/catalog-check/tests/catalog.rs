@@ -65,6 +65,15 @@ fn every_rule_is_cited() {
 }
 
 #[test]
+fn every_type_that_a_rule_of_a_main_provider_names_has_a_key() {
+    let (catalog, _) =
+        Catalog::load(&Inputs::default(), |prefix| ["aws", "azurerm", "google", "kubernetes"].contains(&prefix));
+    let is_main =
+        |name: &&str| ["aws_", "azurerm_", "google_", "kubernetes_"].iter().any(|prefix| name.starts_with(prefix));
+    assert_eq!(Vec::from_iter(catalog.types_without_key().into_iter().filter(is_main)), [""; 0]);
+}
+
+#[test]
 fn every_type_and_attribute_is_in_the_extract() {
     let (catalog, _) = Catalog::load(&Inputs::default(), |_| true);
     let faults = Vec::from_iter(check(&catalog, &committed_extract()).faults).join("\n");
@@ -93,7 +102,7 @@ fn names_the_file_and_the_mistake() {
         ("load_balancer_arn", "\"tls.prot\"", "`aws_lb_listener` has no `tls.prot`"),
         ("parent.idle_timeout", "parent.idle_timeout.unit", "`aws_lb` has no `idle_timeout.unit`"),
         ("\"aws_lb\"", "\"aws_lb_*\"", "`aws_lb_*` has no `arn`, `idle_timeout`"),
-        ("https://example.com/", "the docs", "a rule lacks a `why` or an https `source`"),
+        ("https://example.com/", "the docs", "an entry lacks a `why` or an https `source`"),
     ] {
         assert_eq!(Vec::from_iter(check_edited(from, to).faults), [format!("elb.toml: {fault}")]);
     }

@@ -11,7 +11,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use orphanmap_core::text::printable;
-use orphanmap_core::{Analysis, Catalog, InputError, Inputs};
+use orphanmap_core::{Analysis, Catalog, InputError, Inputs, Unanswered};
 use orphanmap_layout::{Folds, Lens, export};
 
 use arguments::{Arguments, Check, Command, Format, Html, Question, Rules};
@@ -52,15 +52,10 @@ fn main() -> ExitCode {
 }
 
 fn answer<'a>(inputs: &'a Inputs, question: &Question) -> Result<Analysis<'a>, Refusal> {
-    let mut analysis = Analysis::new(inputs).map_err(|errors| Refusal::from(errors.as_slice()))?;
-    if !analysis.errors().is_empty() {
-        return Err(analysis.errors().into());
-    }
-    if !question.what_if.is_empty() {
-        let asked: Result<Vec<_>, _> = question.what_if.iter().map(|address| analysis.resolve(address)).collect();
-        asked.and_then(|asked| analysis.what_if(&asked.concat())).map_err(|error| format!("--what-if: {error}"))?;
-    }
-    Ok(analysis)
+    Analysis::answer(inputs, &question.what_if).map_err(|reason| match reason {
+        Unanswered::Inputs(errors) => errors.as_slice().into(),
+        Unanswered::WhatIf(error) => format!("--what-if: {error}").into(),
+    })
 }
 
 fn check(arguments: &Check) -> Result<ExitCode, Refusal> {

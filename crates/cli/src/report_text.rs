@@ -13,6 +13,7 @@ const MOST_LISTED: usize = 50;
 pub fn write(report: &Report) -> String {
     let mut writer = Writer { report, out: Lines::default() };
     writer.verdict();
+    writer.endings();
     writer.lost();
     report.groups.iter().filter(|group| !group.is_repeat).for_each(|group| writer.group(group));
     writer.other_replacements();
@@ -45,9 +46,19 @@ impl Writer<'_> {
     fn verdict(&mut self) {
         let verdict = &self.report.verdict;
         let style = if verdict.level == Level::Damage { AnsiColor::Red.on_default().bold() } else { BOLD };
-        self.out.line(0, BOLD, &verdict.announced);
-        self.out.line(0, style, &verdict.hidden);
+        for (sentence, is_hidden) in verdict.headline() {
+            self.out.line(0, if is_hidden { style } else { BOLD }, sentence);
+        }
         verdict.losses.iter().chain(&verdict.caveats).for_each(|sentence| self.out.plain(0, sentence));
+    }
+
+    fn endings(&mut self) {
+        for lines in self.report.endings().chunk_by(|a, b| a.ending == b.ending) {
+            self.out.heading(0, lines[0].ending.heading());
+            self.listed(1, lines, |writer, line| {
+                writer.out.plain(1, &format!("{}  ({})", writer.report.located(line.resource), line.remark()))
+            });
+        }
     }
 
     fn lost(&mut self) {
@@ -100,7 +111,7 @@ impl Writer<'_> {
     }
 
     fn finding(&mut self, finding: &Finding, group: &Group) {
-        let mut remarks = vec![format!("by {}", finding.attribute)];
+        let mut remarks = vec![finding.label().without_marks()];
         remarks.extend(finding.via.last().map(|holder| format!("through {holder}")));
         remarks.extend((finding.confidence != group.confidence).then(|| finding.confidence.word().to_owned()));
         remarks.extend(self.report.origin_of(finding, group).map(str::to_owned));

@@ -1,13 +1,16 @@
 //! Runs the stages in order, and keeps what later questions need.
 
 use crate::catalog::Catalog;
+use crate::fix;
 use crate::input::{InputError, Inputs, Problem};
-use crate::links::{Links, Types};
+use crate::links::{Facts, Links, Types};
+use crate::order::{Order, Supposed};
 use crate::plan::{self, Action, Id, Plans, Resource};
 use crate::redact::Redactor;
 use crate::report::diff::{self, Diff};
 use crate::report::{self, Intake, Report, Writer};
-use crate::simulation::{Context, Outcome};
+use crate::simulation::world::World;
+use crate::simulation::{self, fragile};
 use crate::text::{printable, short_list};
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -18,6 +21,13 @@ pub enum WhatIfError {
     NotCreated(String),
     #[error("a what-if needs the plan, and this is a stored report.")]
     NoPlan,
+}
+
+/// Why [`Analysis::answer`] has no answer.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Unanswered {
+    Inputs(Vec<InputError>),
+    WhatIf(WhatIfError),
 }
 
 /// The plans behind a report.
@@ -44,6 +54,19 @@ impl<'a> Analysis<'a> {
     /// Reads and judges the inputs. It fails only if none could be read; otherwise see [`Self::errors`].
     pub fn new(inputs: &'a Inputs) -> Result<Self, Vec<InputError>> {
         Self::with_catalog(inputs, |wanted| Catalog::load(inputs, wanted))
+    }
+
+    /// Like [`Self::new`], but any bad file is an error. The resources at these addresses are taken to be replaced too.
+    pub fn answer(inputs: &'a Inputs, what_if: &[String]) -> Result<Self, Unanswered> {
+        let mut analysis = Self::new(inputs).map_err(Unanswered::Inputs)?;
+        if !analysis.errors().is_empty() {
+            return Err(Unanswered::Inputs(analysis.intake.errors));
+        }
+        if !what_if.is_empty() {
+            let asked: Result<Vec<_>, _> = what_if.iter().map(|address| analysis.resolve(address)).collect();
+            asked.and_then(|asked| analysis.what_if(&asked.concat())).map_err(Unanswered::WhatIf)?;
+        }
+        Ok(analysis)
     }
 
     /// Like [`Self::new`], with the catalog that `load` makes for the type prefixes in use.
@@ -81,8 +104,7 @@ impl<'a> Analysis<'a> {
         let mut source =
             Source { redactor: Redactor::new(&plans, &catalog), plans, types, links, is_fully_linked: false };
         let intake = Intake { errors, skipped };
-        let outcome = source.assess_plan(&catalog);
-        let report = Writer::new(&source.context(&catalog), &source.redactor).write(&outcome, &[], &intake);
+        let report = source.report_on_plan(&catalog, &intake);
         Ok(Self { catalog, source: Some(source), intake, report, has_links: false, has_fragile: false })
     }
 
@@ -103,7 +125,7 @@ impl<'a> Analysis<'a> {
     pub fn add_links(&mut self) {
         if let Some(source) = self.source.as_mut().filter(|_| !self.has_links) {
             source.link_fully(&self.catalog);
-            self.report.links = Writer::new(&source.context(&self.catalog), &source.redactor).links();
+            self.report.links = report::links(source.facts(&self.catalog), &source.redactor);
             self.has_links = true;
         }
     }
@@ -112,7 +134,11 @@ impl<'a> Analysis<'a> {
     pub fn complete(&mut self) -> &Report {
         self.add_links();
         if let Some(source) = self.source.as_ref().filter(|_| !self.has_fragile) {
-            self.report.fragile = Writer::new(&source.context(&self.catalog), &source.redactor).fragile();
+            let found = fragile::fragile(
+                &World::new(source.facts(&self.catalog)),
+                &Order::new(&source.plans, &Supposed::default()),
+            );
+            self.report.fragile = found.into_iter().map(report::fragile).collect();
             self.has_fragile = true;
         }
         &self.report
@@ -127,8 +153,8 @@ impl<'a> Analysis<'a> {
         asked
             .retain(|&id| source.plans.resources.get(id).is_some_and(|resource| resource.managed && resource.exists()));
         source.link_fully(&self.catalog);
-        let context = source.context(&self.catalog);
-        let report = Writer::new(&context, &source.redactor).write(&context.assess(&asked), &asked, &self.intake);
+        let report =
+            source.report(&self.catalog, &Order::new(&source.plans, &Supposed::default()), &asked, &self.intake);
         let Report { links, fragile, .. } = std::mem::take(&mut self.report);
         self.report = Report { links, fragile, ..report };
         Ok(())
@@ -177,9 +203,17 @@ impl<'a> Analysis<'a> {
     }
 }
 
-impl<'a> Source<'a> {
-    fn context<'c>(&'c self, catalog: &'c Catalog) -> Context<'c, 'a> {
-        Context::new(&self.plans, catalog, &self.types, &self.links)
+impl Source<'_> {
+    fn facts<'c>(&'c self, catalog: &'c Catalog) -> Facts<'c> {
+        Facts { plans: &self.plans, catalog, types: &self.types, links: &self.links }
+    }
+
+    /// `order` is that of the plan alone.
+    fn report(&self, catalog: &Catalog, order: &Order, asked: &[Id], intake: &Intake) -> Report {
+        let world = World::new(self.facts(catalog));
+        let assessment = simulation::assess(&world, order, asked);
+        let fixes = fix::suggest(&world, order, &assessment, &self.redactor);
+        Writer::new(world.facts(), &self.redactor, &assessment, &fixes).write(asked, intake)
     }
 
     fn link_fully(&mut self, catalog: &Catalog) {
@@ -189,31 +223,29 @@ impl<'a> Source<'a> {
     }
 
     /// Infers links only where they can matter: to what changes, and then to what that harms.
-    fn assess_plan(&mut self, catalog: &Catalog) -> Outcome {
+    fn report_on_plan(&mut self, catalog: &Catalog, intake: &Intake) -> Report {
         const ROUNDS: usize = 4;
         let resources = &self.plans.resources;
         let may_harm =
             |resource: &Resource| resource.action.changes() && resource.exists() && !only_sets_tags(resource, catalog);
         let mut is_linked: Vec<bool> = resources.iter().map(may_harm).collect();
         let mut waiting: Vec<Id> = (0..resources.len()).filter(|&id| is_linked[id]).collect();
-        // Each round passes over every resource, so the first already covers what rules alone find harmed.
-        let mut outcome = self.context(catalog).assess(&[]);
+        let order = Order::new(&self.plans, &Supposed::default());
         for round in 0..=ROUNDS {
-            let harmed = outcome.harms.iter().map(|harm| harm.child);
-            waiting.extend(harmed.filter(|&id| !std::mem::replace(&mut is_linked[id], true)));
+            // Each round passes over every resource, so the first already covers what rules alone find harmed.
+            let reached = simulation::reached(&World::new(self.facts(catalog)), &order);
+            waiting.extend(reached.into_iter().filter(|&id| !std::mem::replace(&mut is_linked[id], true)));
+            if round == ROUNDS {
+                (waiting, self.is_fully_linked) = ((0..resources.len()).collect(), true);
+            }
             waiting.sort_unstable();
             let size = self.links.size();
-            if round == ROUNDS {
-                self.link_fully(catalog);
-            } else {
-                self.links.infer(&self.plans, catalog, &self.types, &std::mem::take(&mut waiting));
-            }
+            self.links.infer(&self.plans, catalog, &self.types, &std::mem::take(&mut waiting));
             if self.links.size() == size {
                 break;
             }
-            outcome = self.context(catalog).assess(&[]);
         }
-        outcome
+        self.report(catalog, &order, &[], intake)
     }
 }
 
@@ -221,7 +253,7 @@ impl<'a> Source<'a> {
 fn only_sets_tags(resource: &Resource, catalog: &Catalog) -> bool {
     let keeps_every_tag = |name: &&str| {
         let (before, after) = (resource.before.get(name), resource.after().get(name));
-        catalog.inference.tags.iter().any(|tag| tag == name)
+        catalog.inference.is_tag(name)
             && before.items().is_empty()
             && before.entries().iter().all(|(key, _)| after.entry(key).is_some())
     };

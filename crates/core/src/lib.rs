@@ -1,6 +1,6 @@
 //! Plan bytes in, report out. No I/O, no browser.
 //!
-//! The stages are `input` → `plan` → `links` → `simulation` → `fix` → `report`, and each uses only those before it.
+//! The stages are `input` → `plan` → `links` → `order` → `simulation` → `fix` → `report`, and each uses only those before it.
 //!
 //! ```
 //! use orphanmap_core::{Analysis, Inputs, Origin};
@@ -19,7 +19,9 @@ pub mod input;
 mod json;
 mod limit;
 mod links;
+mod order;
 mod plan;
+pub mod prose;
 mod redact;
 pub mod report;
 mod simulation;
@@ -27,11 +29,12 @@ pub mod text;
 mod value;
 mod version;
 
-pub use analysis::{Analysis, WhatIfError};
+pub use analysis::{Analysis, Unanswered, WhatIfError};
 pub use catalog::{Catalog, Confidence, Effect, Kind, Mechanism};
 pub use fix::{Fix, Stage};
 pub use input::{InputError, Inputs, Origin, Problem};
 pub use plan::{Action, Id, address};
+pub use prose::Prose;
 pub use redact::Redacted;
 pub use report::Report;
 pub use value::Step;

@@ -13,6 +13,10 @@ pub enum Limit {
     References,
     /// Too many entries or ancestors to compare with.
     Comparisons,
+    /// Too many steps to search for the order of two.
+    Order,
+    /// Steps that wait for each other.
+    Cycle,
 }
 
 /// What a stage may spend where no index narrows a search.

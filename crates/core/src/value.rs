@@ -196,6 +196,11 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// Whether this mask marks the path as a whole.
+    pub fn marks_all(&self, path: &[String]) -> bool {
+        self.is_true() || path.split_first().is_some_and(|(key, rest)| self.get(key).marks_all(rest))
+    }
+
     /// Whether this mask marks the path, something above it or something beneath it.
     pub fn marks(&self, path: &[String]) -> bool {
         match (self, path.split_first()) {

@@ -35,7 +35,7 @@ impl fmt::Display for Version {
 }
 
 /// The versions from `from` up to, but without, `below`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Range {
     from: Version,
     below: Version,

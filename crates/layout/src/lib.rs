@@ -2,12 +2,13 @@
 //!
 //! Everything here draws from the report alone, so a stored report looks like a fresh one.
 
+pub mod columns;
 pub mod draw;
 pub mod export;
 mod folds;
 mod lens;
 pub mod panels;
-pub mod prose;
+
 pub mod scene;
 mod shown;
 mod standing;

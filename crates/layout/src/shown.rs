@@ -1,7 +1,7 @@
 //! A report as seen through a lens: what is selected, what matches, and who is related to whom.
 
 use foldhash::{HashMap, HashSet};
-use orphanmap_core::report::{Finding, NoteKind};
+use orphanmap_core::report::{Ending, EndingLine, Finding, NoteKind};
 use orphanmap_core::{Effect, Id, Report};
 
 use crate::{Act, Filter, Lens, Tone, View};
@@ -25,6 +25,9 @@ pub struct ShownReport<'r> {
     /// The resources in the Damage view.
     involved: HashSet<Id>,
     supposed: HashSet<Id>,
+    pub(crate) endings: Vec<EndingLine>,
+    /// Each resource's first line in `endings`.
+    first_ending: HashMap<Id, usize>,
     matching: Vec<bool>,
     downward: Vec<Tie<'r>>,
     upward: Vec<Tie<'r>>,
@@ -40,13 +43,17 @@ impl<'r> ShownReport<'r> {
                 *worst = finding;
             }
         }
+        let endings = report.endings();
+        let left_deleted = endings.iter().filter(|line| line.ending == Ending::LeftDeleted).map(|line| line.resource);
         let mut shown = Self {
             report,
             lens,
             view: View::Damage,
             selected: lens.selection.as_deref().and_then(|key| report.find(key)),
             harms,
-            involved: report.findings.iter().flat_map(|finding| parties(report, finding)).collect(),
+            involved: report.findings.iter().flat_map(|finding| parties(report, finding)).chain(left_deleted).collect(),
+            first_ending: endings.iter().enumerate().rev().map(|(at, line)| (line.resource, at)).collect(),
+            endings,
             supposed: report.what_if.iter().copied().collect(),
             matching: matching(report, lens),
             downward: Vec::new(),
@@ -75,8 +82,11 @@ impl<'r> ShownReport<'r> {
     fn relate(&mut self, selected: Id) {
         let holding = self.report.links.iter().filter(|link| link.effect != Some(Effect::None));
         let links = holding.map(|link| Tie { from: link.parent, to: link.child, attribute: &link.attribute });
-        let harms =
-            self.report.findings.iter().map(|f| Tie { from: f.holder, to: f.resource, attribute: &f.attribute });
+        let harms = self.report.findings.iter().filter(|f| f.holder != f.resource).map(|f| Tie {
+            from: f.holder,
+            to: f.resource,
+            attribute: &f.attribute,
+        });
         self.downward = harms.chain(links).collect();
         self.downward.sort_by_key(|tie| (tie.from, tie.to));
         self.downward.dedup_by_key(|tie| (tie.from, tie.to));
@@ -113,6 +123,11 @@ impl<'r> ShownReport<'r> {
 
     pub(crate) fn worst_harm(&self, id: Id) -> Option<&'r Finding> {
         self.harms.get(&id).copied()
+    }
+
+    /// What becomes of it in an apply that fails, and whether that takes a lost race.
+    pub(crate) fn ending(&self, id: Id) -> Option<(Ending, bool)> {
+        self.first_ending.get(&id).map(|&at| (self.endings[at].ending, self.endings[at].is_race))
     }
 
     pub(crate) fn is_supposed(&self, id: Id) -> bool {

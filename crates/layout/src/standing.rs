@@ -1,7 +1,7 @@
 //! How a resource stands, in a few words and a tone.
 
-use orphanmap_core::report::{Finding, Group, Resource};
-use orphanmap_core::{Action, Confidence, Id, Kind};
+use orphanmap_core::report::{Ending, Finding, Group, Resource};
+use orphanmap_core::{Action, Confidence, Id, Kind, Mechanism};
 use serde::{Deserialize, Serialize};
 
 use crate::{Change, ShownReport};
@@ -62,8 +62,17 @@ impl Tone {
     }
 }
 
-/// "−/+ replaced · zones".
-pub(crate) fn change_text(resource: &Resource) -> String {
+/// A few clauses, of which the first matters most.
+pub(crate) struct Status(pub Vec<String>);
+
+impl Status {
+    /// "−/+ replaced · zones".
+    pub fn text(&self) -> String {
+        self.0.join(" · ")
+    }
+}
+
+pub(crate) fn change_status(resource: &Resource) -> Status {
     let mut parts = Vec::new();
     if resource.action.changes() || !resource.is_touched() {
         parts.push(format!("{} {}", resource.action.symbol(), resource.action.participle()));
@@ -72,25 +81,32 @@ pub(crate) fn change_text(resource: &Resource) -> String {
     parts.extend(resource.moved_from.as_ref().map(|_| "→ moved".to_owned()));
     parts.extend(resource.imported.then(|| "← imported".to_owned()));
     parts.extend((!resource.changed.is_empty()).then(|| resource.changed.join(", ")));
-    parts.join(" · ")
+    Status(parts)
 }
 
-fn harm_text(finding: &Finding, child: &Resource) -> String {
-    let (sign, kind) = (finding.kind.symbol(), finding.kind.word());
+fn harm_status(finding: &Finding, child: &Resource) -> Status {
+    let (sign, mechanism) = (finding.kind.symbol(), finding.mechanism());
     let announced = match child.action {
         Action::NoOp => "plan says no change".to_owned(),
         Action::Unplanned => "not in the plan".to_owned(),
         action => format!("plan says {}", action.participle()),
     };
-    match (finding.kind, finding.confidence) {
-        _ if finding.accepted.is_some() => format!("{sign} {kind} · accepted"),
-        (Kind::Blocked, Confidence::Certain) => format!("{sign} blocks the change"),
-        (Kind::Blocked, Confidence::Likely) => format!("{sign} likely blocks the change"),
-        (Kind::Blocked, Confidence::Possible) => "? may block the change".to_owned(),
-        (_, Confidence::Certain) => format!("{sign} {kind} · {announced}"),
-        (_, Confidence::Likely) => format!("{sign} likely {kind}"),
-        (_, Confidence::Possible) => format!("? may be {kind}"),
-    }
+    let (sure, guessed) = match mechanism {
+        Mechanism::Blocked => ("blocks the change".to_owned(), "may block the change".to_owned()),
+        Mechanism::Collides if finding.holder == finding.resource => {
+            ("collides with itself".to_owned(), "may collide with itself".to_owned())
+        }
+        Mechanism::Collides => ("in the way".to_owned(), "may be in the way".to_owned()),
+        _ => (mechanism.word().to_owned(), format!("may be {}", mechanism.word())),
+    };
+    Status(match finding.confidence {
+        _ if finding.accepted.is_some() => vec![format!("{sign} {}", mechanism.word()), "accepted".to_owned()],
+        Confidence::Possible => vec![format!("? {guessed}")],
+        _ if finding.race => vec![format!("{sign} {guessed}"), "a race".to_owned()],
+        Confidence::Likely => vec![format!("{sign} likely {sure}")],
+        Confidence::Certain if finding.kind == Kind::Blocked => vec![format!("{sign} {sure}")],
+        Confidence::Certain => vec![format!("{sign} {sure}"), announced],
+    })
 }
 
 impl ShownReport<'_> {
@@ -98,16 +114,32 @@ impl ShownReport<'_> {
         match self.worst_harm(id) {
             _ if self.is_supposed(id) => Tone::Destroyed,
             Some(finding) => Tone::of_finding(finding),
+            None if self.ending(id).is_some_and(|(ending, _)| ending == Ending::Fails) => Tone::Blocked,
             None => Tone::of_change(&self.report.resources[id]),
         }
     }
 
-    pub(crate) fn status(&self, id: Id) -> String {
+    pub(crate) fn status(&self, id: Id) -> Status {
         let resource = &self.report.resources[id];
+        let words = |(ending, is_race)| match (ending, is_race) {
+            (Ending::Fails, false) => Some("⊘ fails"),
+            (Ending::Fails, true) => Some("⊘ can fail"),
+            (Ending::LeftDeleted, false) => Some("− left deleted"),
+            (Ending::LeftDeleted, true) => Some("− can be left deleted"),
+            (Ending::NeverRuns, false) => Some("never runs"),
+            _ => None,
+        };
         match self.worst_harm(id) {
-            _ if self.is_supposed(id) => "−/+ what if it is replaced".to_owned(),
-            Some(finding) => harm_text(finding, resource),
-            None => change_text(resource),
+            _ if self.is_supposed(id) => Status(vec!["−/+ what if it is replaced".to_owned()]),
+            Some(finding) => harm_status(finding, resource),
+            None => Status(
+                self.ending(id)
+                    .and_then(words)
+                    .map(str::to_owned)
+                    .into_iter()
+                    .chain(change_status(resource).0)
+                    .collect(),
+            ),
         }
     }
 }

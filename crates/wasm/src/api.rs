@@ -1,7 +1,7 @@
 //! What `analyze` in JavaScript calls.
 
 use js_sys::Uint8Array;
-use orphanmap_core::{Analysis, InputError, Inputs, Origin, Problem};
+use orphanmap_core::{Analysis, InputError, Inputs, Origin, Problem, Unanswered};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -27,17 +27,12 @@ impl Question {
 
     /// The JSON report. As in the CLI, any bad file is an error.
     pub fn answer(self, what_if: Vec<String>) -> Result<String, JsError> {
-        let refusal = |errors: &[InputError]| {
-            JsError::new(&errors.iter().map(InputError::to_string).collect::<Vec<_>>().join("\n"))
-        };
-        let mut analysis = Analysis::new(&self.inputs).map_err(|errors| refusal(&errors))?;
-        if !analysis.errors().is_empty() {
-            return Err(refusal(analysis.errors()));
-        }
-        if !what_if.is_empty() {
-            let asked = what_if.iter().map(|address| analysis.resolve(address)).collect::<Result<Vec<_>, _>>()?;
-            analysis.what_if(&asked.concat())?;
-        }
+        let mut analysis = Analysis::answer(&self.inputs, &what_if).map_err(|reason| match reason {
+            Unanswered::Inputs(errors) => {
+                JsError::new(&errors.iter().map(InputError::to_string).collect::<Vec<_>>().join("\n"))
+            }
+            Unanswered::WhatIf(error) => error.into(),
+        })?;
         Ok(analysis.complete().to_json())
     }
 }

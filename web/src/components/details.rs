@@ -1,5 +1,6 @@
 //! The panel about one resource.
 
+use orphanmap_core::prose;
 use orphanmap_core::report::{Force, Note, Replacement};
 use orphanmap_core::text::number;
 use orphanmap_layout::panels::details::{Details, Harm, Rows};
@@ -72,8 +73,8 @@ fn identity(tools: &Tools, details: &Details) -> Html {
             <CopyButton tools={tools.clone()} text={details.address.clone()} name="the address" />
             <h3><span class="prefix">{ breakable(prefix) }</span>{ &details.name }</h3>
             <p class={classes!("status", details.tone.word())}>{ &details.status }</p>
-            { details.plan.as_ref().map(|plan| aside(format!("In `{plan}`."))) }
-            { details.moved_from.as_ref().map(|address| aside(format!("Moved from `{address}`."))) }
+            { details.plan.as_ref().map(|plan| aside(prose!("In `{}`.", plan))) }
+            { details.moved_from.as_ref().map(|address| aside(prose!("Moved from `{}`.", address))) }
             { what_if(tools, details) }
         </div>
     }

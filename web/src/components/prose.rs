@@ -1,14 +1,15 @@
 //! Sentences, addresses and links.
 
+use orphanmap_core::Prose;
 use orphanmap_core::report::is_web_page;
-use orphanmap_layout::prose::{keep_start, spans};
+use orphanmap_layout::columns::keep_start;
 use yew::prelude::*;
 
 const LONG: usize = 32;
 
 /// A sentence with its code set apart.
-pub fn sentence(text: &str) -> Html {
-    spans(text)
+pub fn sentence(text: &Prose) -> Html {
+    text.spans()
         .map(|(part, is_code)| if is_code { html!(<code>{ breakable(part) }</code>) } else { part.into() })
         .collect()
 }
@@ -21,15 +22,15 @@ pub fn breakable(address: &str) -> Html {
     address.split_inclusive('.').map(|part| html!(<>{ part }<wbr /></>)).collect()
 }
 
-pub fn paragraph(text: impl AsRef<str>) -> Html {
-    html!(<p>{ sentence(text.as_ref()) }</p>)
+pub fn paragraph(text: impl Into<Prose>) -> Html {
+    html!(<p>{ sentence(&text.into()) }</p>)
 }
 
-pub fn aside(text: impl AsRef<str>) -> Html {
-    html!(<p class="muted">{ sentence(text.as_ref()) }</p>)
+pub fn aside(text: impl Into<Prose>) -> Html {
+    html!(<p class="muted">{ sentence(&text.into()) }</p>)
 }
 
-pub fn items(texts: &[String]) -> Html {
+pub fn items(texts: &[Prose]) -> Html {
     texts.iter().map(|text| html!(<li>{ sentence(text) }</li>)).collect()
 }
 

@@ -1,7 +1,8 @@
 //! What is known about a type.
 
 use orphanmap_core::catalog::RuleSummary;
-use orphanmap_core::text::{count, short_list};
+use orphanmap_core::text::count;
+use orphanmap_core::{Prose, prose};
 use orphanmap_wasm::protocol::KnownRules;
 use web_sys::{HtmlDialogElement, HtmlInputElement};
 use yew::prelude::*;
@@ -58,7 +59,7 @@ fn answer(tools: &Tools, KnownRules { rule_count, summary, similar }: &KnownRule
             { side("As a child of", &summary.as_child) }
             { is_unknown.then(|| paragraph("No rule names this type. Its dependants are judged by inference, or listed as not judged.")) }
             <div class="similar">{ for similar.iter().map(suggestion) }</div>
-            { aside(format!("orphanmap knows {}. Drop your own `.toml` file on the page to add to them.", count(*rule_count, "rule"))) }
+            { aside(prose!("orphanmap knows {}. Drop your own `.toml` file on the page to add to them.", count(*rule_count, "rule"))) }
         </>
     }
 }
@@ -66,7 +67,7 @@ fn answer(tools: &Tools, KnownRules { rule_count, summary, similar }: &KnownRule
 fn rule(rule: &RuleSummary) -> Html {
     html! {
         <div class="rule">
-            { paragraph(short_list(rule.types.iter().map(|name| format!("`{name}`")), 12)) }
+            { paragraph(Prose::short_list(rule.types.iter().map(|name| Prose::code(name)), 12)) }
             { rule.why.as_ref().map(paragraph) }
             { aside(&rule.behaviour) }
             { source(rule.source.as_ref().unwrap_or(&rule.file)) }

@@ -1,5 +1,6 @@
 //! The whole element.
 
+use orphanmap_core::Prose;
 use orphanmap_wasm::protocol::Progress;
 use yew::prelude::*;
 
@@ -75,7 +76,7 @@ fn errors(tools: &Tools, errors: &[String]) -> Html {
     html! {
         <div class="errors">
             <div role="alert">
-                { for errors.iter().take(MOST_ERRORS).map(|error| html!(<p>{ sentence(error) }</p>)) }
+                { for errors.iter().take(MOST_ERRORS).map(|error| html!(<p>{ sentence(&Prose::read(error)) }</p>)) }
                 if more > 0 {
                     <p>{ format!("And {more} more.") }</p>
                 }

@@ -1,8 +1,8 @@
 //! The plan in a sentence.
 
-use orphanmap_core::Kind;
 use orphanmap_core::report::Level;
-use orphanmap_core::text::number;
+use orphanmap_core::{Kind, Prose};
+
 use orphanmap_layout::{Filter, Tone};
 use orphanmap_wasm::protocol::{Command, Picture};
 use yew::prelude::*;
@@ -19,31 +19,34 @@ pub fn verdict(tools: &Tools, picture: &Picture, filter: &Filter) -> Html {
         Level::NoneFound if picture.summary.is_reassuring => "none-found",
         Level::NoneFound => "losing",
     };
-    let chip = |kind: Kind| {
+    let chip = |&(kind, ref text): &(Kind, String)| {
         let is_chosen = filter.kind == Some(kind);
         let next = Filter { kind: (!is_chosen).then_some(kind), ..filter.clone() };
-        let word = if kind == Kind::Blocked { "blocking" } else { kind.word() };
+
         html! {
             <button class={classes!("chip", Tone::of_kind(kind).word())} aria-pressed={is_chosen.to_string()} title="Show only these"
                 onclick={tools.on(move || Message::SetFilter(next.clone()))}>
-                { format!("{} {} {word}", kind.symbol(), number(verdict.counts.of(kind))) }
+                { text }
             </button>
         }
     };
-    let remark = |class: &'static str| move |text: &String| html!(<><span {class}>{ sentence(text) }</span>{ " " }</>);
+    let remark = |class: &'static str| move |text: &Prose| html!(<><span {class}>{ sentence(text) }</span>{ " " }</>);
+    let [first, second] = verdict.headline().map(|(text, is_hidden)| {
+        if is_hidden { html!(<span class={level}>{ sentence(text) }</span>) } else { sentence(text) }
+    });
     html! {
         <div class="verdict">
             <div class="sentences" aria-live="polite">
-                <h2>{ sentence(&verdict.announced) }{ " " }<span class={level}>{ sentence(&verdict.hidden) }</span></h2>
+                <h2>{ first }{ " " }{ second }</h2>
                 if !(verdict.losses.is_empty() && verdict.caveats.is_empty()) {
                     <p>{ for verdict.losses.iter().map(remark("loss")) }{ for verdict.caveats.iter().map(remark("muted")) }</p>
                 }
                 if verdict.level != Level::Damage {
-                    <p class="muted">{ &verdict.checked }</p>
+                    <p class="muted">{ sentence(&verdict.checked) }</p>
                 }
             </div>
             <div class="chips">
-                { for Kind::ALL.into_iter().filter(|kind| verdict.counts.of(*kind) > 0).map(chip) }
+                { for picture.summary.chips.iter().map(chip) }
                 if picture.summary.is_what_if && !picture.is_stored {
                     <button onclick={tools.on(|| Message::Command(Command::StopSupposing))}>{ "Back to the plan" }</button>
                 }

@@ -21,7 +21,7 @@ pub fn welcome(tools: &Tools, companions: &[String]) -> Html {
     let example = |example: &'static Example| {
         html! {
             <button class="example" onclick={tools.on(|| Message::Open(example.uploads()))}>
-                <b>{ example.title }</b>{ " " }<span class="muted">{ sentence(example.story) }</span>
+                <b>{ example.title }</b>{ " " }<span class="muted">{ sentence(&example.story.into()) }</span>
             </button>
         }
     };

@@ -6,6 +6,8 @@ use serde::Deserialize;
 
 use super::pattern::{Glob, OneOrMany, TypePattern};
 use super::template::Path;
+use crate::prose;
+use crate::prose::Prose;
 use crate::value::Value;
 use crate::version::Range;
 
@@ -39,6 +41,13 @@ impl Expected {
             holds |= !found.is_empty() && self.0.iter().any(|glob| glob.matches(&found.scalar().unwrap_or_default()));
         });
         holds
+    }
+
+    /// "`force_destroy` is true".
+    pub fn describe(&self, path: &Path) -> Prose {
+        let values: Vec<&str> =
+            self.0.iter().map(|glob| if glob.as_str() == "*" { "set" } else { glob.as_str() }).collect();
+        prose!("`{}` is {}", path, values.join(" or "))
     }
 
     /// The value, if there is exactly one.
@@ -112,25 +121,21 @@ impl Condition {
     }
 
     /// A clause for people: "the parent's `force_destroy` is true".
-    pub fn describe(&self) -> String {
-        let either = |paths: &[Path]| paths.iter().map(|path| format!("`{path}`")).collect::<Vec<_>>().join(" or ");
-        let is = |whose: &str, path: &Path, expected: &Expected| {
-            let values: Vec<&str> =
-                expected.0.iter().map(|glob| if glob.as_str() == "*" { "set" } else { glob.as_str() }).collect();
-            format!("the {whose}'s `{path}` is {}", values.join(" or "))
-        };
+    pub fn describe(&self) -> Prose {
+        let either = |paths: &[Path]| Prose::join(paths.iter().map(|path| prose!("`{}`", path)), " or ");
+        let is = |whose: &str, path: &Path, expected: &Expected| prose!("the {}'s {}", whose, expected.describe(path));
         match self {
             Condition::Parent(path, expected) => is("parent", path, expected),
             Condition::Child(path, expected) => is("child", path, expected),
             Condition::Provider(path, expected) => is("provider", path, expected),
-            Condition::Changed(paths) => format!("{} changes", either(paths)),
-            Condition::Configured(paths) => format!("{} is configured", either(paths)),
-            Condition::Has(paths) => format!("the provider knows {}", either(paths)),
+            Condition::Changed(paths) => prose!("{} changes", either(paths)),
+            Condition::Configured(paths) => prose!("{} is configured", either(paths)),
+            Condition::Has(paths) => prose!("the provider knows {}", either(paths)),
             Condition::Uncovers(ranges, addresses) => {
-                format!("`{ranges}` no longer contains the child's `{addresses}`")
+                prose!("`{}` no longer contains the child's `{}`", ranges, addresses)
             }
-            Condition::Version(range) => format!("the provider's version is {range}"),
-            Condition::Updates(types) => format!("the plan also changes a linked {}", types.written().join(" or ")),
+            Condition::Version(range) => prose!("the provider's version is {}", range.to_string()),
+            Condition::Updates(types) => prose!("the plan also changes a linked {}", types.written().join(" or ")),
         }
     }
 }

@@ -1,11 +1,15 @@
 //! The catalog in words, for `orphanmap rules` and the page.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+use super::condition::Condition;
+use super::key::{Guard, Key, Refuses, Settings, Taken};
 use super::rule::{Effect, Event, Inline, Rule};
 use super::{Catalog, Confidence};
+use crate::prose;
+use crate::prose::Prose;
 use crate::text::list;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -13,8 +17,8 @@ pub struct RuleSummary {
     /// The types on the other side of the rule.
     pub types: Vec<String>,
     /// What happens, with its conditions.
-    pub behaviour: String,
-    pub why: Option<String>,
+    pub behaviour: Prose,
+    pub why: Option<Prose>,
     pub source: Option<String>,
     pub file: String,
 }
@@ -22,60 +26,93 @@ pub struct RuleSummary {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct TypeSummary {
     pub name: String,
-    pub facts: Vec<String>,
+    pub facts: Vec<Prose>,
     pub as_parent: Vec<RuleSummary>,
     pub as_child: Vec<RuleSummary>,
 }
 
-fn behaviour(rule: &Rule) -> String {
+fn behaviour(rule: &Rule) -> Prose {
     let mut clauses = Vec::new();
     if rule.by_name {
-        return "the reference is harmless while some parent has that name".to_owned();
+        return "the reference is harmless while some parent has that name".into();
     }
     if rule.effect == Effect::None {
-        clauses.push("the reference is harmless".to_owned());
+        clauses.push("the reference is harmless".into());
     } else {
         if rule.applies_on(Event::Delete) {
             clauses.push(match rule.effect {
-                Effect::Deletes => "deleting the parent deletes the child".to_owned(),
-                Effect::Blocks => "the child blocks the parent's delete".to_owned(),
-                _ => "deleting the parent cuts the child off".to_owned(),
+                Effect::Deletes => "deleting the parent deletes the child".into(),
+                Effect::Blocks => "the child blocks the parent's delete".into(),
+                _ => "deleting the parent cuts the child off".into(),
             });
         }
         if rule.applies_on(Event::Replace) {
-            clauses.push("the child blocks the new parent's create".to_owned());
+            clauses.push("the child blocks the new parent's create".into());
         }
-        let arguments = rule.inline.iter().flat_map(Inline::paths).map(|path| format!("`{}`", path.0[0]));
-        let through = list(&arguments.collect::<std::collections::BTreeSet<_>>().into_iter().collect::<Vec<_>>());
+        let arguments: BTreeSet<&String> = rule.inline.iter().flat_map(Inline::paths).map(|path| &path.0[0]).collect();
+        let through = Prose::list(arguments.into_iter().map(Prose::code));
         for (event, verb) in [(Event::Update, "updating"), (Event::Create, "creating")] {
             clauses.extend(rule.applies_on(event).then(|| match (&rule.inline, rule.effect) {
-                (Some(_), _) => format!("{verb} the parent can strip the child through {through}"),
-                (None, Effect::Blocks) => format!("the child blocks {verb} the parent"),
-                (None, _) => format!("{verb} the parent strips the child"),
+                (Some(_), _) => prose!("{} the parent can strip the child through {}", verb, through),
+                (None, Effect::Blocks) => prose!("the child blocks {} the parent", verb),
+                (None, _) => prose!("{} the parent strips the child", verb),
             }));
         }
     }
-    let mut text = clauses.join("; ");
-    for (word, joint, conditions) in [("if", " and ", &rule.when), ("unless", " or ", &rule.unless)] {
-        if !conditions.0.is_empty() {
-            text += &format!(", {word} {}", conditions.0.iter().map(|c| c.describe()).collect::<Vec<_>>().join(joint));
-        }
+    let mut text = Prose::join(clauses, "; ");
+    text.push(&provided(rule.when.0.iter().map(Condition::describe), rule.unless.0.iter().map(Condition::describe)));
+    if !rule.link.is_empty() {
+        text.push(&prose!(
+            " (linked by {})",
+            Prose::list(rule.link.keys().map(|selector| prose!("`{}`", selector.path)))
+        ));
     }
-    let linked: Vec<String> = rule.link.keys().map(|selector| format!("`{}`", selector.path)).collect();
-    if !linked.is_empty() {
-        text += &format!(" (linked by {})", list(&linked));
-    }
-    if rule.confidence != Confidence::Certain {
-        text += &format!(" [{}]", rule.confidence.word());
-    }
+    text.push(&doubt(rule.confidence));
     text
+}
+
+/// ", if a and b, unless c or d", or nothing.
+fn provided(when: impl Iterator<Item = Prose>, unless: impl Iterator<Item = Prose>) -> Prose {
+    let clauses = [("if", Prose::join(when, " and ")), ("unless", Prose::join(unless, " or "))];
+    Prose::join(
+        clauses
+            .into_iter()
+            .filter(|(_, clause)| !clause.is_empty())
+            .map(|(word, clause)| prose!(", {} {}", word, clause)),
+        "",
+    )
+}
+
+fn provided_settings(when: &Settings, unless: &Settings) -> Prose {
+    let [when, unless] = [when, unless].map(|settings| settings.iter().map(|(path, expected)| expected.describe(path)));
+    provided(when, unless)
+}
+
+fn doubt(confidence: Confidence) -> Prose {
+    if confidence == Confidence::Certain { Prose::default() } else { prose!(" [{}]", confidence.word()) }
+}
+
+fn key_fact(key: &Key) -> Prose {
+    let Some(taken) = key.taken else { return "It has no key that you choose, so its names may repeat.".into() };
+    let parts = key.parts.iter().map(|part| prose!("`{}`", part.path));
+    let parts = Prose::list(parts.chain(key.range.iter().map(|range| prose!("the range in `{}`", range.path))));
+    let parts = if key.single { "its scope alone".into() } else { parts };
+    let create = if taken == Taken::Fails { "fails" } else { "overwrites the object" };
+    let conditions = provided_settings(&key.when, &key.unless);
+    prose!("Its key is {}{}. A create on a key that is taken {}{}.", parts, conditions, create, doubt(key.confidence))
+}
+
+fn guard_fact(guard: &Guard) -> Prose {
+    let what =
+        if guard.refuses == Refuses::Delete { "Its delete is refused" } else { "Its key stays taken after its delete" };
+    prose!("{}{}{}.", what, provided_settings(&guard.when, &guard.unless), doubt(guard.confidence))
 }
 
 fn summary(rule: &Rule, types: Vec<String>) -> RuleSummary {
     RuleSummary {
         types,
         behaviour: behaviour(rule),
-        why: rule.why.clone(),
+        why: rule.why.clone().map(Prose::read),
         source: rule.source.clone(),
         file: rule.file.clone(),
     }
@@ -87,12 +124,28 @@ impl Catalog {
         let mut facts = Vec::new();
         for entry in self.types.iter().filter(|entry| entry.name.matches(&names)) {
             facts.extend(
-                entry.holds.iter().map(|noun| format!("Holds data: destroying it is announced as losing a {noun}.")),
+                entry.holds.iter().map(|noun| prose!("Holds data: destroying it is announced as losing a {}.", noun)),
             );
-            facts.extend(entry.address.iter().map(|noun| format!("A replaced {noun} gets a new address.")));
-            facts.extend(entry.hosts.iter().map(|types| format!("Can host {}.", list(&types.written()))));
-            facts.extend(entry.unique_name.then(|| "Its name is unique across accounts.".to_owned()));
-            facts.extend(entry.source.iter().map(|source| format!("Source: {source}")));
+            facts.extend(entry.address.iter().map(|noun| prose!("A replaced {} gets a new address.", noun)));
+            facts.extend(entry.hosts.iter().map(|types| prose!("Can host {}.", list(&types.written()))));
+            facts.extend(entry.unique_name.then(|| "Its name is unique across accounts.".into()));
+            facts.extend(entry.source.iter().map(|source| prose!("Source: {}", source)));
+        }
+        let keys =
+            self.keys_of(&names).into_iter().map(|at| &self.keys[at]).map(|key| (key_fact(key), &key.why, &key.source));
+        let guards = self
+            .guards
+            .iter()
+            .filter(|guard| guard.types.matches(&names))
+            .map(|guard| (guard_fact(guard), &guard.why, &guard.source));
+        for (fact, why, source) in keys.chain(guards) {
+            facts.push(Prose::join(
+                [fact]
+                    .into_iter()
+                    .chain(why.clone().map(Prose::read))
+                    .chain(source.iter().map(|source| prose!("Source: {}", source))),
+                " ",
+            ));
         }
         // A rule about every type says nothing about this one.
         let rules = || self.rules.iter().filter(|rule| !(rule.fallback && rule.link.is_empty()));

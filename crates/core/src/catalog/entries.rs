@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use super::Mechanism;
 use super::condition::Expected;
 use super::pattern::{Glob, TypePattern};
 use super::rule::Kind;
@@ -24,6 +25,8 @@ pub struct TypeFacts {
     pub hosts: Option<TypePattern>,
     #[serde(default)]
     pub secret: Vec<String>,
+    /// The most characters that a prefix for its name may have.
+    pub longest_prefix: Option<usize>,
     pub source: Option<String>,
 }
 
@@ -85,13 +88,17 @@ pub struct Acceptance {
     pub parent: Option<Glob>,
     pub child: Option<Glob>,
     pub kind: Option<Kind>,
+    pub mechanism: Option<Mechanism>,
     pub reason: String,
 }
 
 impl Acceptance {
-    pub fn covers(&self, kind: Kind, parent: &str, child: &str) -> bool {
+    pub fn covers(&self, mechanism: Mechanism, parent: &str, child: &str) -> bool {
         let admits = |glob: &Option<Glob>, address| glob.as_ref().is_none_or(|glob| glob.matches(address));
-        self.kind.is_none_or(|accepted| accepted == kind) && admits(&self.parent, parent) && admits(&self.child, child)
+        self.kind.is_none_or(|kind| kind == mechanism.kind())
+            && self.mechanism.is_none_or(|accepted| accepted == mechanism)
+            && admits(&self.parent, parent)
+            && admits(&self.child, child)
     }
 
     pub(super) fn mistake(&self) -> Option<&'static str> {
@@ -126,10 +133,22 @@ pub struct InferenceWords {
     pub settings: Vec<String>,
     pub force_flags: Vec<String>,
     pub standalone: Vec<String>,
+    pub untelling: Vec<String>,
+    pub uncountable: Vec<String>,
     pub abbreviations: BTreeMap<String, String>,
+    pub name_prefixes: BTreeMap<Path, Path>,
 }
 
 impl InferenceWords {
+    pub fn is_tag(&self, attribute: &str) -> bool {
+        self.tags.iter().any(|tag| tag == attribute)
+    }
+
+    /// Whether only Terraform or the provider reads it, so that it is never written to the object.
+    pub fn is_local_setting(&self, attribute: &str) -> bool {
+        self.local_settings.iter().chain(&self.force_flags).any(|name| name == attribute)
+    }
+
     pub(super) fn extend(&mut self, more: Self) {
         self.identities.extend(more.identities);
         self.real_names.extend(more.real_names);
@@ -149,6 +168,9 @@ impl InferenceWords {
         self.settings.extend(more.settings);
         self.force_flags.extend(more.force_flags);
         self.standalone.extend(more.standalone);
+        self.untelling.extend(more.untelling);
+        self.uncountable.extend(more.uncountable);
+        self.name_prefixes.extend(more.name_prefixes);
         self.abbreviations.extend(more.abbreviations);
     }
 }

@@ -21,7 +21,7 @@ pub enum Taken {
     Overwrites,
 }
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Key {
     #[serde(rename = "type")]

@@ -191,14 +191,23 @@ impl Catalog {
     /// Leaves inference to work alone, to measure it.
     pub fn forget_rules(&mut self) {
         self.rules.clear();
+        self.own_rules = 0;
+    }
+
+    /// The same for keys and guards.
+    pub fn forget_keys(&mut self) {
         self.keys.clear();
         self.guards.clear();
-        (self.own_rules, self.own_keys) = (0, 0);
+        self.own_keys = 0;
     }
 
     pub(crate) fn provider_of(&self, type_name: &str) -> &Provider {
         let prefix = type_name.split('_').next().unwrap_or_default();
         self.providers.iter().find(|provider| provider.prefix == prefix).unwrap_or(&self.unknown_provider)
+    }
+
+    pub(crate) fn acceptance(&self, mechanism: Mechanism, parent: &str, child: &str) -> Option<&Acceptance> {
+        self.accepted.iter().find(|entry| entry.covers(mechanism, parent, child))
     }
 
     /// The type's entries in `keys`. A user's own take the place of the catalog's.

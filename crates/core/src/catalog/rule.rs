@@ -155,6 +155,9 @@ pub struct Rule {
     pub replaces: Option<bool>,
     #[serde(default)]
     pub resets: bool,
+    /// The provider removes the child before it asks for the delete, so a refusal does not spare it.
+    #[serde(default)]
+    pub removed_first: bool,
     /// For `none`: harmless only while some parent has the name.
     #[serde(default)]
     pub by_name: bool,

@@ -43,6 +43,8 @@ impl TryFrom<String> for Path {
     }
 }
 
+crate::prose::plain_pieces!(Path);
+
 impl std::fmt::Display for Path {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         f.write_str(&self.0.join("."))
@@ -147,6 +149,14 @@ impl TryFrom<String> for Selector {
 }
 
 impl Selector {
+    /// One top-level attribute, which may be empty if `is_optional`.
+    pub fn of_attribute(name: &str, is_optional: bool) -> Self {
+        Self {
+            path: Path(vec![name.to_owned()]),
+            filters: Vec::from_iter(is_optional.then(|| Filter::Or(String::new()))),
+        }
+    }
+
     pub fn select<'v>(&self, object: &'v Value) -> Texts<'v> {
         let mut texts = Texts::new();
         object.texts(&self.path.0, &mut texts);
@@ -238,8 +248,12 @@ impl Template {
         (texts, is_whole)
     }
 
+    pub fn selectors(&self) -> impl Iterator<Item = &Selector> {
+        self.parts.iter().filter_map(|part| if let Part::Value(selector) = part { Some(selector) } else { None })
+    }
+
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.parts.iter().filter_map(|part| if let Part::Value(selector) = part { Some(&selector.path) } else { None })
+        self.selectors().map(|selector| &selector.path)
     }
 }
 

@@ -3,6 +3,9 @@
 use super::{Fix, Fixer, Stage, hcl};
 use crate::plan::config::{Argument, Input};
 use crate::plan::{Action, Id, Reason, Resource};
+use crate::prose;
+use crate::prose::Prose;
+
 use crate::redact::{Redacted, path_text};
 use crate::simulation::cause::{Origin, keys_of};
 use crate::text::is_identifier;
@@ -35,10 +38,10 @@ fn nested(object: &Value, pins: &[Pin], depth: usize) -> String {
     lines.collect::<Vec<_>>().join("\n")
 }
 
-impl Fixer<'_, '_, '_> {
-    pub fn avoid_replacement(&self, id: Id, origins: &[Origin]) -> Vec<Fix> {
+impl Fixer<'_> {
+    pub fn avoid_replacement(&self, id: Id) -> Vec<Fix> {
         let resource = self.resource(id);
-        if let Some((shift, _)) = self.shifts.of(id) {
+        if let Some((shift, _)) = self.assessment.shifts.of(id) {
             return self.unshift(id, shift);
         }
         if resource.reason == Some(Reason::Tainted) {
@@ -47,7 +50,7 @@ impl Fixer<'_, '_, '_> {
             return vec![self.command(fix, resource, "untaint", &[hcl::reference(&resource.address)])];
         }
         // A resource that follows another's change must not be pinned to what that one was.
-        let upstream = self.changed_origins(origins).next().map(|id| self.resource(id));
+        let upstream = self.changed_origins(id).next().map(|id| self.resource(id));
         if upstream.is_some_and(|upstream| upstream.managed) {
             return Vec::new();
         }
@@ -66,7 +69,7 @@ impl Fixer<'_, '_, '_> {
             return Vec::new();
         }
         // A list that grows or shrinks may have shifted unseen. Old values would then stay with the wrong items.
-        if self.shifts.is_in_resized_list(resource) && !self.suits_siblings(resource, &paths) {
+        if self.assessment.shifts.is_in_resized_list(resource) && !self.suits_siblings(resource, &paths) {
             return Vec::new();
         }
         match paths.iter().map(|path| Some((*path, self.old_value(resource, path)?))).collect::<Option<Vec<_>>>() {
@@ -79,24 +82,51 @@ impl Fixer<'_, '_, '_> {
         }
     }
 
+    /// Where a replacement is forced only by unknown values that will turn out as they were.
+    pub(super) fn pin_unknowns(&self, id: Id) -> Vec<Fix> {
+        let resource = self.resource(id);
+        let pin = |path: &'_ Vec<Step>| {
+            path.len() == 1
+                && path[0].key().is_some_and(|name| is_identifier(name) && resource.unknown.get(name).is_true())
+        };
+        let pins: Option<Vec<Pin>> = resource
+            .replace_paths
+            .iter()
+            .map(|path| Some((path.as_slice(), self.old_value(resource, path).filter(|_| pin(path))?)))
+            .collect();
+        let Some(pins) = pins.filter(|pins| !pins.is_empty() && self.instance_count(resource) == 1) else {
+            return Vec::new();
+        };
+        let fix = Fix::new(
+            Stage::Avoid,
+            "Write the value out, so that it is not replaced",
+            "It no longer follows what it was built from.",
+        );
+        vec![self.edit(fix, resource, nested(&resource.before, &pins, 0))]
+    }
+
     /// For a change that no edit of its own values avoids: keep a deleted object, or stop the first cause.
     pub(super) fn avoid_otherwise(&self, id: Id) -> Vec<Fix> {
         let resource = self.resource(id);
         if resource.action == Action::Delete {
             return Vec::from_iter(self.forget(resource));
         }
-        let origins = if resource.action.replaces() { self.context.origins(id) } else { Vec::new() };
-        let Some(cause) = self.changed_origins(&origins).filter(|&id| self.resource(id).action.replaces()).last()
-        else {
+
+        let Some(cause) = self.changed_origins(id).filter(|&id| self.resource(id).action.replaces()).last() else {
             return Vec::new();
         };
-        let prefix = format!("This replacement follows that of `{}`.", self.resource(cause).address);
-        let fixes = self.avoid_replacement(cause, &self.context.origins(cause)).into_iter();
-        fixes.map(|fix| Fix { catch: format!("{prefix} {}", fix.catch), ..fix }).collect()
+        let prefix = prose!("This replacement follows that of `{}`.", self.resource(cause).address);
+        let fixes = self.avoid_replacement(cause).into_iter();
+        fixes.map(|fix| Fix { catch: prose!("{} {}", prefix, fix.catch), ..fix }).collect()
     }
 
-    fn changed_origins(&self, origins: &[Origin]) -> impl Iterator<Item = Id> {
-        origins.iter().filter_map(|origin| if let Origin::Resource(id) = origin { Some(*id) } else { None })
+    fn changed_origins(&self, id: Id) -> impl Iterator<Item = Id> {
+        self.assessment
+            .origins
+            .get(&id)
+            .into_iter()
+            .flatten()
+            .filter_map(|origin| if let Origin::Resource(id) = origin { Some(*id) } else { None })
     }
 
     /// The value as HCL, unless it is hidden, long, or a matter of whole blocks, which no line sets or takes away.
@@ -116,7 +146,7 @@ impl Fixer<'_, '_, '_> {
         self.all_instances(resource, format!("{paths:?}"), agrees)
     }
 
-    fn ignore_forcing(&self, resource: &Resource, paths: &[&[Step]], why: &str) -> Fix {
+    fn ignore_forcing(&self, resource: &Resource, paths: &[&[Step]], why: &'static str) -> Fix {
         let names = paths.iter().map(|path| path_text(path)).collect::<Vec<_>>().join(", ");
         let fix = Fix::new(Stage::Avoid, "Put the old value back, or ignore the change", why)
             .warn("If you ignore it, later edits to it have no effect either.");
@@ -125,7 +155,10 @@ impl Fixer<'_, '_, '_> {
 
     /// A module's input comes first: its code may be another's, or serve other calls.
     fn pins(&self, resource: &Resource, pins: &[Pin]) -> Vec<Fix> {
-        let catch = "You give up the new value, if you meant it. Take back any argument that came with it too.";
+        let names = Prose::list(pins.iter().map(|(path, _)| Prose::code(path_text(path))));
+        let stays = if pins.len() == 1 { "stays as it is" } else { "stay as they are" };
+        let catch =
+            &prose!("{} {}, so nothing is replaced. Undo any other edit that needs the new value.", names, stays);
         let fix = Fix::new(Stage::Avoid, "Keep the value that it has now", catch);
         let in_block = self.edit(fix, resource, nested(&resource.before, pins, 0));
         let inputs: Option<Vec<_>> = pins.iter().map(|(path, _)| self.input_behind(resource, path)).collect();
@@ -146,11 +179,11 @@ impl Fixer<'_, '_, '_> {
 
     /// The outermost module input that alone sets the attribute, and whether the plan shows that it arrives unchanged.
     fn input_behind(&self, resource: &Resource, path: &[Step]) -> Option<(Input, bool)> {
-        let trace = self.context.plans.trace(resource, &keys_of(path));
+        let trace = self.world.plans.trace(resource, &keys_of(path));
         let inputs: Vec<&Input> = trace.inputs.iter().filter(|input| !input.module.is_empty()).collect();
         let is_chain = inputs.windows(2).all(|pair| pair[1].module.len() < pair[0].module.len());
         let input = *inputs.last().filter(|input| is_chain && is_identifier(&input.name))?;
-        let config = self.context.plans.config_of(resource);
+        let config = self.world.plans.config_of(resource);
         let is_owned =
             config.foreign_call(resource.module()).is_none_or(|(foreign, _)| input.module.len() <= foreign.len());
         let module = &config.modules[config.module_at(&input.module).filter(|_| is_owned)?];

@@ -6,32 +6,36 @@ use foldhash::HashMap;
 
 use super::{Fix, Fixer, Stage, hcl};
 use crate::catalog::rule::Event;
-use crate::plan::{Id, Instance, Resource};
-use crate::simulation::Harm;
+use crate::links::linking_paths;
+use crate::plan::{ID, Id, Instance, Resource};
+use crate::prose;
+
+use crate::simulation::follow::link_replaces_child;
+use crate::simulation::harm::Harm;
 use crate::text::count;
 
 /// Only a value that a replacement makes unknown lets Terraform see it.
 pub fn id_changes(resource: &Resource) -> bool {
-    resource.before.entry("id").is_some()
-        && (!resource.action.replaces() || resource.before.get("id") != resource.after().get("id"))
+    resource.before.entry(ID).is_some()
+        && (!resource.action.replaces() || resource.before.get(ID) != resource.after().get(ID))
 }
 
 pub fn triggered_by(reference: &str) -> String {
     hcl::lifecycle(&format!("replace_triggered_by = [{reference}]"))
 }
 
-impl Fixer<'_, '_, '_> {
+impl Fixer<'_> {
     /// One edit for each block of children. Like edits are merged.
-    pub(super) fn bind(&self, harms: &[&Harm], catch: &str) -> Vec<Fix> {
+    pub(super) fn bind(&self, harms: &[&Harm], catch: &'static str) -> Vec<Fix> {
         let mut blocks = BTreeMap::<(String, String), Vec<&Harm>>::new();
         for harm in harms {
-            let pair = (self.resource(harm.child).block(), self.resource(harm.holder).block());
+            let pair = (self.resource(harm.child).block(), self.resource(harm.linked_parent).block());
             blocks.entry(pair).or_default().push(harm);
         }
         let mut fixes: Vec<Fix> = Vec::new();
         let mut places = HashMap::default();
         for fix in blocks.values().filter_map(|harms| self.binding(harms, catch)) {
-            let at = *places.entry((fix.hcl.clone(), fix.catch.clone())).or_insert(fixes.len());
+            let at = *places.entry((fix.hcl.clone(), fix.catch.to_string())).or_insert(fixes.len());
             match fixes.get_mut(at) {
                 Some(known) if known.place.last() != fix.place.last() => known.place.extend(fix.place),
                 Some(_) => {}
@@ -42,11 +46,11 @@ impl Fixer<'_, '_, '_> {
     }
 
     /// The edit for instances of one block.
-    fn binding(&self, harms: &[&Harm], catch: &str) -> Option<Fix> {
+    fn binding(&self, harms: &[&Harm], catch: &'static str) -> Option<Fix> {
         let harm = *harms.first()?;
         let child = self.resource(harm.child);
         // A parent that refers to its child cannot also come before it.
-        if self.context.plans.refers_to(self.resource(harm.parent), child) {
+        if self.world.plans.refers_to(self.resource(harm.parent), child) {
             return None;
         }
         // `replace_triggered_by` sees only its own module.
@@ -87,7 +91,7 @@ impl Fixer<'_, '_, '_> {
     pub(super) fn bystanders(&self, user: Instance, harms: &[&Harm]) -> usize {
         let Some(child) = harms.first().map(|harm| self.resource(harm.child)) else { return 0 };
         let instances = if user.module == child.module() {
-            self.context.plans.starting_with(child.workspace, &user.with("[")).len()
+            self.world.plans.starting_with(child.workspace, &user.with("[")).len()
         } else {
             self.instance_count(child)
         };
@@ -96,24 +100,24 @@ impl Fixer<'_, '_, '_> {
 
     /// A trigger that replaces unharmed instances says so, and is not offered if they hold data.
     pub(super) fn spare(&self, bystanders: usize, harm: &Harm, fix: Fix) -> Option<Fix> {
-        let holds_data = self.context.types.facts(harm.child, self.context.catalog).any(|facts| facts.holds.is_some());
+        let holds_data = self.world.types.facts(harm.child, self.world.catalog).any(|facts| facts.holds.is_some());
         let others = match bystanders {
             0 => return Some(fix),
             _ if holds_data => return None,
             known => count(known, "other instance"),
         };
-        Some(fix.warn(&format!("It watches this one parent, and also replaces the block's {others}.")))
+        Some(fix.warn(prose!("It watches this one parent, and also replaces the block's {}.", others)))
     }
 
     /// Where the child's argument holds what is also the parent's `id`, reading it from there is all it takes.
     fn link_by_id(&self, harm: &Harm) -> Option<Fix> {
-        let (holder, child) = (self.resource(harm.holder), self.resource(harm.child));
-        let id = holder.before.get("id").as_str().filter(|_| id_changes(holder) && harm.event != Event::Update)?;
-        let edge = self.context.links.between(harm.holder, harm.child)?;
-        let paths = self.context.linking_paths(edge, harm.rule);
+        let (linked, child) = (self.resource(harm.linked_parent), self.resource(harm.child));
+        let id = linked.before.get(ID).as_str().filter(|_| id_changes(linked) && harm.event != Event::Update)?;
+        let edge = self.world.links.between(harm.linked_parent, harm.child)?;
+        let paths = linking_paths(self.world.plans, self.world.catalog, edge, harm.rule);
         let takes_id = |path: &&Vec<String>| path.len() == 1 && child.before.get(&path[0]).as_str() == Some(id);
-        let path = paths.iter().find(takes_id).filter(|_| self.context.link_replaces_child(edge))?;
-        let catch = format!(
+        let path = paths.iter().find(takes_id).filter(|_| link_replaces_child(self.world, edge))?;
+        let catch = prose!(
             "Write it where the name is read now: in the argument, output, local or module call that feeds `{}`. \
              The value is the same.",
             self.redactor.key(&path[0])
@@ -122,16 +126,16 @@ impl Fixer<'_, '_, '_> {
         let with_key = |fix: Fix, source: Instance| {
             fix.warn(if source.key.is_empty() { "" } else { "If the key is an expression now, keep that." })
         };
-        Some(match self.export(holder, child).filter(|export| export.new_outputs.is_empty()) {
-            Some(export) if holder.module() != export.source.module => {
+        Some(match self.export(linked, child).filter(|export| export.new_outputs.is_empty()) {
+            Some(export) if linked.module() != export.source.module => {
                 let text = export.expression(&hcl::index(export.source.key));
                 with_key(fix, export.source).at(hcl::module_place(export.source.module), text)
             }
             _ => {
-                let text = hcl::reference(holder.local_address()) + ".id";
+                let text = hcl::reference(linked.local_address()) + ".id";
                 self.in_code_of(
-                    holder,
-                    with_key(fix, Instance::of(holder)).at(hcl::module_place(holder.module()), text),
+                    linked,
+                    with_key(fix, Instance::of(linked)).at(hcl::module_place(linked.module()), text),
                 )
             }
         })

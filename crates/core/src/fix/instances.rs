@@ -15,10 +15,10 @@ pub struct Answers {
     verdicts: RefCell<HashMap<(usize, String, String), bool>>,
 }
 
-impl Fixer<'_, '_, '_> {
+impl Fixer<'_> {
     /// The block's instances that the configuration still has, those in other instances of its modules too.
     fn staying(&self, resource: &Resource) -> impl Iterator<Item = &Resource<'_>> {
-        let all = self.context.plans.instances(resource.workspace, &resource.block());
+        let all = self.world.plans.instances(resource.workspace, &resource.block());
         all.iter().map(|&id| self.resource(id)).filter(|other| other.action != Action::Delete)
     }
 
@@ -46,7 +46,7 @@ impl Fixer<'_, '_, '_> {
         if source.key.is_empty() || source.key != user.key {
             return false;
         }
-        let plans = self.context.plans;
+        let plans = self.world.plans;
         let depth = address::calls(user.module).count();
         let has_source = |resource: &Resource| {
             Instance::path_to(resource).get(depth).is_some_and(|user| {

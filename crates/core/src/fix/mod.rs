@@ -2,27 +2,33 @@
 
 mod avoid;
 mod bind;
+mod guards;
 mod hcl;
 mod instances;
 mod moves;
 mod recreate;
 mod relay;
+mod shared;
 mod shell;
 mod shift;
 mod unblock;
 mod unstrip;
 
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use hcl::ROOT;
-pub(crate) use moves::Moves;
-pub(crate) use unblock::Dependants;
 
-use crate::catalog::{Confidence, Kind};
-use crate::plan::{Id, Resource};
+use crate::catalog::{Confidence, Mechanism};
+use crate::order::Order;
+use crate::plan::{Action, Id, Resource};
+use crate::prose;
+use crate::prose::Prose;
 use crate::redact::Redactor;
-use crate::simulation::shift::Shifts;
-use crate::simulation::{Context, Harm};
+use crate::simulation::aftermath::Repair;
+use crate::simulation::assessment::{Assessment, Family};
+use crate::simulation::harm::Harm;
+use crate::simulation::world::World;
 use crate::version::Range;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -46,7 +52,7 @@ impl Stage {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Fix {
     pub stage: Stage,
-    pub title: String,
+    pub title: Prose,
     /// The blocks that `hcl` goes in.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub place: Vec<String>,
@@ -57,14 +63,14 @@ pub struct Fix {
     pub shell: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub powershell: Option<String>,
-    pub catch: String,
+    pub catch: Prose,
     /// The source of the registry or git module that `place` lies in, whose code the caller cannot edit.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub module_source: Option<String>,
 }
 
 impl Fix {
-    fn new(stage: Stage, title: impl Into<String>, catch: impl Into<String>) -> Self {
+    fn new(stage: Stage, title: impl Into<Prose>, catch: impl Into<Prose>) -> Self {
         let (title, catch) = (title.into(), catch.into());
         Self { stage, title, place: Vec::new(), hcl: None, shell: None, powershell: None, catch, module_source: None }
     }
@@ -74,11 +80,40 @@ impl Fix {
     }
 
     /// Adds a sentence to the catch.
-    fn warn(mut self, sentence: &str) -> Self {
-        if !sentence.is_empty() {
-            self.catch = format!("{} {sentence}", self.catch).trim_start().to_owned();
-        }
-        self
+    fn warn(self, sentence: impl Into<Prose>) -> Self {
+        Self { catch: Prose::join([self.catch, sentence.into()], " "), ..self }
+    }
+}
+
+/// What to do about one family of harms.
+pub(crate) struct Remedy {
+    pub fixes: Vec<Fix>,
+    /// The order of applies that gets through.
+    pub steps: Vec<Prose>,
+}
+
+/// Each list goes with the assessment's list of the same name.
+pub(crate) struct Fixes {
+    /// Those that avoid each replacement.
+    pub replacements: HashMap<Id, Vec<Fix>>,
+    pub families: Vec<Remedy>,
+    pub moves: Vec<Fix>,
+    pub shifts: Vec<Vec<Fix>>,
+    pub repairs: Vec<Option<Fix>>,
+}
+
+pub(crate) fn suggest(world: &World, order: &Order, assessment: &Assessment, redactor: &Redactor) -> Fixes {
+    let fixer = Fixer { world, order, assessment, redactor, blocks: instances::Answers::default() };
+    let replacements = assessment.origins.keys().map(|&id| (id, fixer.avoid_replacement(id))).collect();
+    let stop_relapse = |repair: &Repair| {
+        fixer.ignore_changes(repair.parent?, repair.relapse.as_ref()?.first().cloned().into_iter().collect())
+    };
+    Fixes {
+        families: assessment.families().map(|family| fixer.remedy(&family, &replacements)).collect(),
+        replacements,
+        moves: assessment.moves.pairs().map(|(from, to)| fixer.moved(from, to)).collect(),
+        shifts: assessment.shifts.all.iter().map(|shift| fixer.unshift(shift.lead, shift)).collect(),
+        repairs: assessment.repairs.iter().map(stop_relapse).collect(),
     }
 }
 
@@ -87,34 +122,51 @@ fn is_guess(harms: &[&Harm]) -> bool {
     harms.iter().all(|harm| harm.confidence == Confidence::Possible)
 }
 
-pub(crate) struct Fixer<'f, 'c, 'a> {
-    context: &'f Context<'c, 'a>,
+struct Fixer<'f> {
+    world: &'f World<'f>,
+    order: &'f Order<'f>,
+    assessment: &'f Assessment<'f>,
     redactor: &'f Redactor,
     blocks: instances::Answers,
-    pub shifts: Shifts<'c>,
 }
 
-impl<'f, 'c, 'a> Fixer<'f, 'c, 'a> {
-    pub fn new(context: &'f Context<'c, 'a>, redactor: &'f Redactor) -> Self {
-        Self { context, redactor, blocks: instances::Answers::default(), shifts: Shifts::find(context.plans) }
+impl<'f> Fixer<'f> {
+    fn resource(&self, id: Id) -> &'f Resource<'f> {
+        self.world.resource(id)
     }
 
-    fn resource(&self, id: Id) -> &'c Resource<'a> {
-        &self.context.plans.resources[id]
-    }
-
-    /// The fixes for one change's harms of one kind, after those in `avoid`.
-    pub fn for_harms(&self, harms: &[&Harm], avoid: &[Fix]) -> Vec<Fix> {
-        let Some(first) = harms.first() else { return Vec::new() };
-        let mut fixes = if avoid.is_empty() { self.avoid_otherwise(first.parent) } else { avoid.to_vec() };
-        fixes.extend(match first.kind {
-            Kind::Orphaned => self.recreate(first.parent, harms, !avoid.is_empty()),
-            Kind::Stripped => self.unstrip(first.parent, harms),
-            Kind::Blocked => self.unblock(first.parent, harms),
-        });
+    fn remedy(&self, Family { lead, meant, .. }: &Family, replacements: &HashMap<Id, Vec<Fix>>) -> Remedy {
+        let (parent, Assessment { shifts, moves, .. }) = (lead.parent, self.assessment);
+        let shifted = [parent]
+            .into_iter()
+            .chain(lead.sharing.as_ref().map(|_| lead.child))
+            .find_map(|id| Some((id, shifts.of(id)?.0)));
+        let moved = moves
+            .destination(parent)
+            .map(|to| (parent, to))
+            .or(moves.destination(lead.child).map(|to| (lead.child, to)).filter(|(_, to)| *to == parent));
+        let mut fixes = match (shifted, moved) {
+            (Some((id, shift)), _) => self.unshift(id, shift),
+            (_, Some((from, to))) => vec![self.moved(from, to)],
+            _ => replacements.get(&parent).cloned().unwrap_or_default(),
+        };
+        let (is_avoidable, is_moved) = (!fixes.is_empty(), shifted.is_some() || moved.is_some());
+        if !is_avoidable && (lead.mechanism != Mechanism::Erased || self.resource(parent).action != Action::Delete) {
+            fixes = self.avoid_otherwise(parent);
+        }
+        let more = match lead.mechanism {
+            Mechanism::Orphaned => self.recreate(parent, meant, is_avoidable),
+            Mechanism::Stripped => self.unstrip(parent, meant),
+            Mechanism::Blocked => self.unblock(parent, meant),
+            Mechanism::Collides => self.make_room(lead, is_moved),
+            Mechanism::Refused => self.lift_guard(lead),
+            Mechanism::Erased => self.keep_object(meant, is_moved),
+            Mechanism::Overwritten => vec![self.one_writer(lead)],
+        };
+        fixes.extend(more);
         // What the caller can do comes before what only a module's authors can.
         fixes.sort_by_key(|fix| (fix.module_source.is_some(), fix.stage));
-        fixes
+        Remedy { fixes, steps: if lead.mechanism == Mechanism::Blocked { self.steps(meant) } else { Vec::new() } }
     }
 
     /// The fix as an edit of this resource's block.
@@ -124,25 +176,27 @@ impl<'f, 'c, 'a> Fixer<'f, 'c, 'a> {
 
     /// Says so if the resource lies in a module whose code the caller does not own.
     fn in_code_of(&self, resource: &Resource, fix: Fix) -> Fix {
-        let call = self.context.plans.config_of(resource).foreign_call(resource.module());
+        let call = self.world.plans.config_of(resource).foreign_call(resource.module());
         let Some((module, source)) = call.filter(|_| fix.module_source.is_none()) else { return fix };
         let source = self.module_source(source);
-        let fix = fix.warn(&format!(
-            "This code is in `{module}`, which comes from `{source}`: it takes a change there, or a fork."
+        let fix = fix.warn(prose!(
+            "This code is in `{}`, which comes from `{}`: it takes a change there, or a fork.",
+            module,
+            source
         ));
         Fix { module_source: Some(source), ..fix }
     }
 
     /// Says so if the plan was made by a release from before the feature that the fix uses.
     fn since(&self, version: &str, fix: Fix, resource: &Resource) -> Fix {
-        let workspace = self.context.plans.workspace_of(resource);
+        let workspace = self.world.plans.workspace_of(resource);
         let used = workspace.tool_version.as_deref().and_then(Range::parse);
         let too_old = Range::parse(&format!("<{version}"));
         if !used.zip(too_old).is_some_and(|(used, too_old)| too_old.covers(used)) {
             return fix;
         }
         let tool = if workspace.is_opentofu { "OpenTofu" } else { "Terraform" };
-        fix.warn(&format!("It needs {tool} {version}, and this plan is from an older release."))
+        fix.warn(prose!("It needs {} {}, and this plan is from an older release.", tool, version))
     }
 
     /// A git or https source may carry a login, or a key in its query.
@@ -155,7 +209,7 @@ impl<'f, 'c, 'a> Fixer<'f, 'c, 'a> {
     }
 
     fn tool(&self, resource: &Resource) -> &'static str {
-        if self.context.plans.workspace_of(resource).is_opentofu { "tofu" } else { "terraform" }
+        if self.world.plans.workspace_of(resource).is_opentofu { "tofu" } else { "terraform" }
     }
 
     /// The fix as a command of the tool that made this resource's plan.

@@ -7,18 +7,21 @@ use foldhash::{HashMap, HashSet};
 use super::{Fix, Fixer, Stage, hcl, is_guess};
 use crate::catalog::Effect;
 use crate::plan::{Action, Id, Reason, Resource};
-use crate::simulation::Harm;
+use crate::prose;
+use crate::prose::Prose;
+use crate::simulation::follow::link_replaces_child;
+use crate::simulation::harm::Harm;
 use crate::text::count;
 
 const NO_CONTENTS: &str = "Recreating a resource does not restore its contents.";
 
-impl Fixer<'_, '_, '_> {
+impl Fixer<'_> {
     /// `is_avoidable` tells a delete whose object is created again, at another address, from one that is for good.
     pub(super) fn recreate(&self, parent: Id, harms: &[&Harm], is_avoidable: bool) -> Vec<Fix> {
         let resource = self.resource(parent);
         if resource.action == Action::Delete && !is_avoidable {
             let children = self.names(harms.iter().map(|harm| harm.child));
-            let title = format!("Remove {children} from the configuration, or point at something that stays");
+            let title = prose!("Remove {} from the configuration, or point at something that stays", children);
             return vec![Fix::new(Stage::ForGood, title, "Otherwise the next apply tries to write to what is gone.")];
         }
         if resource.action == Action::Delete || is_guess(harms) {
@@ -36,35 +39,35 @@ impl Fixer<'_, '_, '_> {
 
     /// A child that is only cut off and can be pointed back in place must not be destroyed for it.
     pub(super) fn can_recreate(&self, harm: &Harm) -> bool {
-        let is_gone = self.context.rule_of(harm).is_some_and(|rule| rule.effect == Effect::Deletes);
+        let is_gone = harm.rule_in(self.world.catalog).is_some_and(|rule| rule.effect == Effect::Deletes);
         let replaces = self
-            .context
+            .world
             .links
-            .between(harm.holder, harm.child)
-            .is_some_and(|edge| self.context.link_replaces_child(edge));
+            .between(harm.linked_parent, harm.child)
+            .is_some_and(|edge| link_replaces_child(self.world, edge));
         self.resource(harm.child).workspace == self.resource(harm.parent).workspace && (is_gone || replaces)
     }
 
     /// Without a reference, `-replace` recreates the child before the parent takes it away again.
     pub(super) fn can_name_in_flag(&self, harm: &Harm) -> bool {
         let child = self.resource(harm.child);
-        let follows = |id: Id| self.context.plans.refers_to(child, self.resource(id));
-        !self.is_left_out(child) && follows(harm.holder)
+        let follows = |id: Id| self.world.plans.refers_to(child, self.resource(id));
+        !self.is_left_out(child) && follows(harm.linked_parent)
     }
 
     /// By `-target` or `-exclude`.
     pub(super) fn is_left_out(&self, resource: &Resource) -> bool {
-        resource.action == Action::Unplanned && !self.context.plans.workspace_of(resource).is_state
+        resource.action == Action::Unplanned && !self.world.plans.workspace_of(resource).is_state
     }
 
-    pub(super) fn replace_flags(&self, parent: Id, harms: &[&Harm], catch: &str) -> Option<Fix> {
+    pub(super) fn replace_flags(&self, parent: Id, harms: &[&Harm], catch: &'static str) -> Option<Fix> {
         let resource = self.resource(parent);
         let needs_flag = !resource.action.replaces() || resource.reason == Some(Reason::Requested);
         let ids = needs_flag.then_some(parent).into_iter().chain(harms.iter().map(|harm| harm.child));
         let flags: Vec<String> =
             ids.map(|id| format!("-replace={}", hcl::reference(&self.resource(id).address))).collect();
-        let children = if harms.len() == 1 { "child".to_owned() } else { format!("{} children", harms.len()) };
-        let fix = Fix::new(Stage::ThisApply, format!("Replace the {children} in the same apply"), catch)
+        let children = if harms.len() == 1 { "child".into() } else { prose!("{} children", harms.len()) };
+        let fix = Fix::new(Stage::ThisApply, prose!("Replace the {} in the same apply", children), catch)
             .warn("It holds for this apply only. Keep the flags that you planned with, and check the new plan too.");
         (!harms.is_empty()).then(|| self.since("0.15.2", self.command(fix, resource, "apply", &flags), resource))
     }
@@ -76,20 +79,20 @@ impl Fixer<'_, '_, '_> {
             by_workspace.entry(self.resource(harm.child).workspace).or_default().push(harm.child);
         }
         let fix = |(workspace, children): (usize, Vec<Id>)| {
-            let step = match &self.context.plans.workspaces[workspace] {
-                other if workspace != parent.workspace => format!("Apply the workspace of `{}`", other.file),
+            let step = match &self.world.plans.workspaces[workspace] {
+                other if workspace != parent.workspace => prose!("Apply the workspace of `{}`", other.file),
                 _ if children.iter().any(|&id| self.is_left_out(self.resource(id))) => {
-                    "Apply again, without `-target`,".to_owned()
+                    "Apply again, without `-target`,".into()
                 }
-                _ => "Apply again".to_owned(),
+                _ => "Apply again".into(),
             };
             let lost = if children.len() > 3 {
-                count(children.len(), "resource")
+                Prose::plain(count(children.len(), "resource"))
             } else {
                 self.names(children.iter().copied())
             };
-            let catch = format!("Between the two applies, you are without {lost}. {NO_CONTENTS}");
-            let fix = Fix::new(Stage::ThisApply, format!("{step} straight after this apply"), catch);
+            let catch = prose!("Between the two applies, you are without {}. {}", lost, NO_CONTENTS);
+            let fix = Fix::new(Stage::ThisApply, prose!("{} straight after this apply", step), catch);
             self.command(fix, self.resource(children[0]), "apply", &[])
         };
         by_workspace.into_iter().map(fix).collect()

@@ -3,8 +3,10 @@
 use super::bind::{id_changes, triggered_by};
 use super::{Fix, Fixer, Stage, hcl};
 use crate::plan::config::{Output, Reference};
-use crate::plan::{Instance, Resource, address};
-use crate::simulation::Harm;
+use crate::plan::{ID, Instance, Resource, address};
+use crate::prose;
+
+use crate::simulation::harm::Harm;
 use crate::text::{is_identifier, noun};
 
 /// A parent's `id`, as seen from the innermost module that holds the child too.
@@ -32,7 +34,7 @@ fn step(place: &str, text: &str) -> String {
     format!("# In {place}:\n{text}")
 }
 
-impl Fixer<'_, '_, '_> {
+impl Fixer<'_> {
     /// `None` between two instances of one module call, which cannot refer to itself.
     pub(super) fn export<'t>(&self, parent: &'t Resource, child: &'t Resource) -> Option<Export<'t>> {
         let (mut way_up, mut way_down) = (Instance::path_to(parent), Instance::path_to(child));
@@ -41,8 +43,7 @@ impl Fixer<'_, '_, '_> {
         if way_up.first()?.block == way_down.first()?.block {
             return None;
         }
-        let mut export =
-            Export { source: way_up.pop()?, attribute: "id".to_owned(), new_outputs: Vec::new(), way_down };
+        let mut export = Export { source: way_up.pop()?, attribute: ID.to_owned(), new_outputs: Vec::new(), way_down };
         while let Some(call) = way_up.pop() {
             let value = export.expression(&hcl::index(export.source.key));
             export.attribute = self.output_of(parent, export.source.module, &value).unwrap_or_else(|| {
@@ -57,11 +58,11 @@ impl Fixer<'_, '_, '_> {
 
     /// The output of a module that already gives this id.
     fn output_of(&self, parent: &Resource, module: &str, value: &str) -> Option<String> {
-        let config = self.context.plans.config_of(parent);
+        let config = self.world.plans.config_of(parent);
         let output = config.modules[config.module_at(module)?].outputs.iter().find(
             |Output { name, value: expression, .. }| {
                 let first = expression.references.first().map(Reference::as_str);
-                first == Some(value) && name.rsplit('_').next() == Some("id") && is_identifier(name)
+                first == Some(value) && name.rsplit('_').next() == Some(ID) && is_identifier(name)
             },
         )?;
         Some(output.name.to_string())
@@ -69,7 +70,7 @@ impl Fixer<'_, '_, '_> {
 
     pub(super) fn relay(&self, harms: &[&Harm]) -> Option<Fix> {
         let harm = *harms.first()?;
-        let (parent, child) = (self.resource(harm.holder), self.resource(harm.child));
+        let (parent, child) = (self.resource(harm.linked_parent), self.resource(harm.child));
         let export = self.export(parent, child).filter(|_| id_changes(parent))?;
         let (source, user) = (export.source, *export.way_down.first()?);
         let start = user.with(user.key);
@@ -79,7 +80,7 @@ impl Fixer<'_, '_, '_> {
         let mut value = export.expression(&if is_paired { user.own_key().to_owned() } else { hcl::index(source.key) });
         let mut steps = export.new_outputs.clone();
         for (call, inner) in export.way_down.iter().zip(&export.way_down[1..]) {
-            steps.push(step(&format!("the call of {}", address::block(&call.with(""))), &format!("{name} = {value}")));
+            steps.push(step(&prose!("the call of {}", address::block(&call.with(""))), &format!("{name} = {value}")));
             let variable = hcl::block(&format!("variable \"{name}\""), "type    = string\ndefault = null");
             steps.push(step(&hcl::module_place(inner.module), &variable));
             value = format!("var.{name}");

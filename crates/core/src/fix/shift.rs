@@ -5,6 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{Fix, Fixer, Stage, hcl, shell};
 
 use crate::plan::{Action, Id, Instance, address};
+use crate::prose;
+use crate::prose::Prose;
 use crate::simulation::shift::{List, Shift};
 use crate::text::{hcl_string, list};
 use crate::value::Value;
@@ -16,18 +18,21 @@ struct Keys {
     is_written_out: bool,
 }
 
-impl Fixer<'_, '_, '_> {
+impl Fixer<'_> {
     /// The fixes name every item, so they stand once and the other instances point there.
     pub fn unshift(&self, id: Id, shift: &Shift) -> Vec<Fix> {
         if id != shift.lead {
-            let title = format!("Undo the index shift, as shown for `{}`", self.resource(shift.lead).address);
+            let title = prose!("Undo the index shift, as shown for `{}`", self.resource(shift.lead).address);
             return vec![Fix::new(Stage::Avoid, title, "`ignore_changes` would keep the wrong objects.")];
         }
-        let names: Vec<String> = shift.by_index.iter().map(|name| format!("`{}`", self.redactor.key(name))).collect();
+        let names: Vec<Prose> = shift.by_index.iter().map(|name| Prose::code(self.redactor.key(name))).collect();
         let catch = match names.as_slice() {
-            [] => String::new(),
+            [] => Prose::default(),
             names => {
-                format!("Make {} follow the item too, or a moved object changes and may be replaced.", list(names))
+                prose!(
+                    "Make {} follow the item too, or a moved object changes and may be replaced.",
+                    Prose::list(names.to_vec())
+                )
             }
         };
         self.key_by_name(shift).into_iter().chain([self.move_in_state(shift)]).map(|fix| fix.warn(&catch)).collect()
@@ -36,9 +41,9 @@ impl Fixer<'_, '_, '_> {
     /// Terraform refuses a `moved` from an index that is still declared, so the instances need other keys.
     fn key_by_name(&self, shift: &Shift) -> Option<Fix> {
         let (first, lead) = (shift.lists[0], self.resource(shift.lead));
-        let config = self.context.plans.config_of(lead);
+        let config = self.world.plans.config_of(lead);
         let is_counted =
-            |list: &List| list.declaration(self.context.plans).is_some_and(|declared| declared.count.is_some());
+            |list: &List| list.declaration(self.world.plans).is_some_and(|declared| declared.count.is_some());
         // The edit would change the module's other instances too, and they would get no `moved`.
         if !shift.lists.iter().all(is_counted) || first.module.contains('[') || config.shares_code(first.module) {
             return None;
@@ -54,9 +59,10 @@ impl Fixer<'_, '_, '_> {
                 ));
             }
         }
-        let catch = format!(
+        let catch = prose!(
             "In those blocks, write `each.value` for `count.index`. Elsewhere, pick an instance by its key, and write \
-             `values({0})[*]` for `{0}[*]`, which comes in the order of the keys.",
+             `values({})[*]` for `{}[*]`, which comes in the order of the keys.",
+            blocks[0],
             blocks[0]
         );
         let fix = Fix::new(Stage::Avoid, "Key the instances by name, and move each to its key", catch)
@@ -77,7 +83,7 @@ impl Fixer<'_, '_, '_> {
 
     /// Where `count` reads a root variable that lists a name for each instance.
     fn keys_from_list(&self, shift: &Shift) -> Option<Keys> {
-        let (first, plans) = (shift.lists[0], self.context.plans);
+        let (first, plans) = (shift.lists[0], self.world.plans);
         let [variable] = first.counted_by(plans)[..] else { return None };
         let workspace = &plans.workspaces[first.workspace];
         let name = variable.strip_prefix("var.").filter(|_| first.module.is_empty())?;

@@ -5,17 +5,19 @@ use std::collections::BTreeSet;
 use super::{Fix, Fixer, Stage, hcl, is_guess};
 use crate::catalog::rule::{Event, Inline};
 use crate::plan::{Id, Resource};
+use crate::prose;
+use crate::prose::Prose;
 use crate::redact::{Redacted, path_text};
-use crate::simulation::Harm;
-use crate::text::{is_identifier, list};
+use crate::simulation::harm::Harm;
+use crate::text::is_identifier;
 use crate::value::{Step, Value};
 use crate::version::Version;
 
-impl Fixer<'_, '_, '_> {
+impl Fixer<'_> {
     pub(super) fn unstrip(&self, parent: Id, harms: &[&Harm]) -> Vec<Fix> {
         let resource = self.resource(parent);
-        let direct: Vec<&Harm> = harms.iter().copied().filter(|harm| harm.holder == parent).collect();
-        let fixed_in = direct.iter().filter_map(|harm| self.context.rule_of(harm)?.versions()?.end()).max();
+        let direct: Vec<&Harm> = harms.iter().copied().filter(|harm| harm.linked_parent == parent).collect();
+        let fixed_in = direct.iter().filter_map(|harm| harm.rule_in(self.world.catalog)?.versions()?.end()).max();
         let mut fixes = Vec::from_iter(fixed_in.map(|version| self.upgrade(resource, version)));
         let updates = || direct.iter().filter(|harm| harm.event == Event::Update);
         fixes.extend(self.ignore_changes(parent, updates().flat_map(|harm| self.ignorable(harm)).collect()));
@@ -38,7 +40,7 @@ impl Fixer<'_, '_, '_> {
         };
         let provider = resource.prefix();
         let catch = "Plan again after the upgrade, and read the provider's changelog on the way.";
-        let fix = Fix::new(Stage::Avoid, format!("Upgrade {provider} to {version}, which fixes it"), catch)
+        let fix = Fix::new(Stage::Avoid, prose!("Upgrade {} to {}, which fixes it", provider, version), catch)
             .at(format!("required_providers.{provider}"), format!("version = \"{constraint}\""));
         self.command(fix, resource, "init -upgrade", &[])
     }
@@ -47,20 +49,17 @@ impl Fixer<'_, '_, '_> {
         let paths: BTreeSet<&Vec<String>> =
             harms.iter().map(|harm| &harm.argument).filter(|path| !path.is_empty()).collect();
         let name = |path: &&Vec<String>| Redacted::join(path.iter().map(|key| self.redactor.key(key)), ".");
-        let arguments = list(&paths.iter().map(|path| format!("`{}`", name(path))).collect::<Vec<_>>());
-        let inputs = &self.context.plans.trace(resource, paths.first()?).inputs;
-        let title = format!("Manage it in one place: all in {arguments}, or all as resources of their own");
+        let arguments = Prose::list(paths.iter().map(|path| Prose::code(name(path))));
+        let inputs = &self.world.plans.trace(resource, paths.first()?).inputs;
+        let title = prose!("Manage it in one place: all in {}, or all as resources of their own", arguments);
         let catch = "To keep only the parent's, add the children's values there, and drop the children with `removed` \
                      blocks that set `destroy = false`.";
         let mut fix = Fix::new(Stage::ForGood, title, catch);
         if let Some(input) = inputs.iter().rfind(|input| !input.module.is_empty()) {
-            fix = fix.warn(&format!(
-                "It is set by the input `{}` of `{}`.",
-                self.redactor.key(&input.name),
-                input.module
-            ));
+            fix =
+                fix.warn(prose!("It is set by the input `{}` of `{}`.", self.redactor.key(&input.name), input.module));
         }
-        if harms.iter().any(|harm| self.context.rule_of(harm).is_some_and(|rule| rule.resets)) {
+        if harms.iter().any(|harm| harm.rule_in(self.world.catalog).is_some_and(|rule| rule.resets)) {
             fix = fix.warn(
                 "To keep only the children, ignore the argument: the provider empties it even when it is not set.",
             );
@@ -83,7 +82,7 @@ impl Fixer<'_, '_, '_> {
 
     /// What `ignore_changes` must list: the child's keys where the argument is a map, or else all of it.
     fn ignorable(&self, harm: &Harm) -> Vec<String> {
-        let (parent, child) = (self.resource(harm.holder), self.resource(harm.child));
+        let (parent, child) = (self.resource(harm.linked_parent), self.resource(harm.child));
         let mut steps = Vec::new();
         let mut value = &parent.before;
         for name in &harm.argument {
@@ -103,7 +102,7 @@ impl Fixer<'_, '_, '_> {
         let argument = path_text(&steps);
         let mut keys = Vec::new();
         if let (Value::Map(_), Some(Inline::Keyed(fields))) =
-            (value, self.context.rule_of(harm).and_then(|rule| rule.inline.as_ref()))
+            (value, harm.rule_in(self.world.catalog).and_then(|rule| rule.inline.as_ref()))
         {
             let own = fields.iter().map(|(_, selector)| &selector.path.0);
             own.for_each(|path| {

@@ -7,7 +7,7 @@ use super::naming::name_in;
 use super::sieve::Sieve;
 use crate::catalog::entries::InferenceWords;
 use crate::plan::config::Referent;
-use crate::plan::{Action, Plans, Resource, address};
+use crate::plan::{Action, ID, Plans, Resource, address};
 use crate::value::Value;
 
 /// A longer text is a document, not an id made of others. What a document names is listed as not judged.
@@ -36,7 +36,7 @@ impl InferenceWords {
         found: &mut dyn FnMut(&Leaf<'r>),
     ) {
         let depth = if is_deep { usize::MAX } else { 1 };
-        for (name, value) in resource.object().entries().iter().filter(|(name, _)| name != "id") {
+        for (name, value) in resource.object().entries().iter().filter(|(name, _)| name != ID) {
             let is_beside_the_point = !is_deep && value.as_str().is_some_and(|text| !sieve.may_hold(text));
             if !is_beside_the_point && !value.is_empty() && !self.is_opaque(name, value) {
                 let is_edited = resource.action == Action::Update

@@ -1,20 +1,26 @@
 //! Which resource holds which. Values decide; references only corroborate.
 
+mod guess_key;
 mod index;
 mod infer;
 mod join;
+mod keys;
 mod lookup;
 mod mentions;
 mod namesakes;
 pub mod naming;
+pub mod objects;
 mod observe;
 mod other_form;
+mod paths;
 mod place;
+mod realms;
 mod retired;
 mod sieve;
 mod signs;
 mod twins;
 mod types;
+mod unknown;
 mod wording;
 
 use std::cell::OnceCell;
@@ -27,6 +33,8 @@ use smallvec::SmallVec;
 
 pub use infer::MAX_ATTRIBUTES;
 pub use join::MAX_NESTING;
+pub use keys::has_text;
+pub use paths::linking_paths;
 pub use signs::{Inferred, Tie};
 pub use types::Types;
 pub use wording::{InUse, Naming};
@@ -80,6 +88,15 @@ pub struct Edge<'g> {
     pub parent: Id,
     pub child: Id,
     pub link: &'g Link,
+}
+
+/// What the stages up to here have found. Later ones only read it.
+#[derive(Clone, Copy)]
+pub struct Facts<'f> {
+    pub plans: &'f Plans<'f>,
+    pub catalog: &'f Catalog,
+    pub types: &'f Types,
+    pub links: &'f Links,
 }
 
 /// Edges run from parent to child. A node's index is its resource's id.

@@ -2,7 +2,7 @@
 
 use crate::catalog::entries::InferenceWords;
 use crate::json::same_bytes;
-use crate::plan::Resource;
+use crate::plan::{ID, Resource};
 use crate::value::Value;
 
 fn singular(word: &str) -> &str {
@@ -98,6 +98,28 @@ impl InferenceWords {
         self.is_common_identity(&[attribute]) || self.names_own_type(attribute, type_name)
     }
 
+    /// The first of its `real_names` that it has.
+    pub fn real_name<'r>(&self, resource: &'r Resource) -> Option<&'r str> {
+        let top_level = self.real_names.iter().filter(|path| path.0.len() == 1);
+        top_level.filter_map(|path| resource.object().get(&path.0[0]).as_str()).find(|name| !name.is_empty())
+    }
+
+    /// Whether a user makes the value up for this resource, as opposed to pointing at another with it.
+    pub fn is_own_name(&self, path: &[String], resource: &Resource) -> bool {
+        self.real_names.iter().any(|known| known.0 == path)
+            || self.prefix_for(path, resource).is_some()
+            || matches!(path, [name] if self.names_own_type(name, &resource.type_name))
+    }
+
+    /// The resource's argument that has the provider make this name up.
+    pub fn prefix_for(&self, path: &[String], resource: &Resource) -> Option<&[String]> {
+        let (_, prefix) = self.name_prefixes.iter().find(|(name, _)| name.0 == path)?;
+        [resource.object(), &resource.unknown]
+            .iter()
+            .any(|values| values.entry(&prefix.0[0]).is_some())
+            .then_some(&prefix.0)
+    }
+
     pub fn is_path(&self, attribute: &str) -> bool {
         is_listed(attribute, &self.paths)
     }
@@ -116,14 +138,14 @@ impl InferenceWords {
     ) {
         let (object, type_name) = (resource.object(), &resource.type_name);
         let is_borrowed = self.borrows_id(resource);
-        let end_of_id = object.get("id").as_str().filter(|_| !is_borrowed).and_then(|id| id.rsplit(['/', ':']).next());
+        let end_of_id = object.get(ID).as_str().filter(|_| !is_borrowed).and_then(|id| id.rsplit(['/', ':']).next());
         // The end of an id is the resource's own name, except in an attachment, whose id joins those of others.
         let is_own_part = |name: &str, text: &str| {
             end_of_id == Some(text)
                 && !(self.is_mention(name) || self.names_owner(name, type_name) || self.is_attachment(type_name))
         };
         for (name, value) in object.entries() {
-            if let Some(text) = name_in(value).filter(|text| (name != "id" || !is_borrowed) && is_wanted(text))
+            if let Some(text) = name_in(value).filter(|text| (name != ID || !is_borrowed) && is_wanted(text))
                 && (self.is_identity(name, type_name) || is_own_part(name, text))
             {
                 found(name, text);
@@ -142,6 +164,11 @@ impl InferenceWords {
         type_words(type_name).any(|word| is_among(word, &self.attachments))
     }
 
+    /// Whether the type only adjusts its parent.
+    pub fn is_setting(&self, type_name: &str) -> bool {
+        self.settings.iter().any(|ending| ends_in(type_name, ending))
+    }
+
     pub fn is_mention(&self, attribute: &str) -> bool {
         is_listed(attribute, &self.mentions)
     }
@@ -155,13 +182,13 @@ impl InferenceWords {
     /// Whether the resource's id is really another's, as an association's is its subnet's.
     pub fn borrows_id(&self, resource: &Resource) -> bool {
         let (object, type_name) = (resource.object(), &resource.type_name);
-        let Some(id) = object.get("id").as_str().filter(|id| !id.is_empty()) else { return false };
+        let Some(id) = object.get(ID).as_str().filter(|id| !id.is_empty()) else { return false };
         let names_another = |name: &str| {
             let is_link_by_path = id.contains('/') && !["", name].contains(&self.stem(name));
             !self.is_identity(name, type_name)
                 && (is_link_by_path || self.names_owner(name, type_name) || self.is_attachment(type_name))
         };
-        object.entries().iter().any(|(name, value)| value.as_str() == Some(id) && name != "id" && names_another(name))
+        object.entries().iter().any(|(name, value)| value.as_str() == Some(id) && name != ID && names_another(name))
     }
 }
 

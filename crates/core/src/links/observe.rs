@@ -7,7 +7,7 @@ use super::twins::in_twin_modules;
 use super::wording::{Naming, Wording};
 use super::{Builder, Reach};
 use crate::plan::config::Target;
-use crate::plan::{Id, Resource, address};
+use crate::plan::{ID, Id, Resource, address};
 use crate::value::Value;
 
 fn type_of(target: &Target) -> &str {
@@ -46,7 +46,7 @@ impl Builder<'_, '_> {
         let is_value = |text: &str| text == value || (ignores_case && text.eq_ignore_ascii_case(value));
         let mut identities = Vec::new();
         words.each_identity(parent, |name, text| identities.extend(is_value(text).then_some(name)));
-        let identity = match identities.iter().min_by_key(|name| (**name == "id", **name != leaf.path[0])) {
+        let identity = match identities.iter().min_by_key(|name| (**name == ID, **name != leaf.path[0])) {
             Some(name) => (*name).to_owned(),
             None if wording.naming == Naming::Exact => self.attribute_read(parent, child, &path, is_value)?,
             None => return None,
@@ -155,15 +155,15 @@ impl Builder<'_, '_> {
 
 /// Whether the resource's id has the value in it, and not just as the resource's own name at its end.
 fn is_in_id(resource: &Resource, attribute: &str, value: &str) -> bool {
-    let id = resource.object().get("id").as_str().unwrap_or_default();
+    let id = resource.object().get(ID).as_str().unwrap_or_default();
     let is_own_name = || {
-        let mut others = resource.object().entries().iter().filter(|(name, _)| name != "id" && name != attribute);
+        let mut others = resource.object().entries().iter().filter(|(name, _)| name != ID && name != attribute);
         others.any(|(_, held)| std::iter::once(held).chain(held.items()).any(|item| item.as_str() == Some(value)))
     };
     has_segment(id.strip_suffix(value).filter(|_| is_own_name()).unwrap_or(id), value)
 }
 
 fn is_beneath(child: &Resource, parent: &Resource) -> bool {
-    let [own, theirs] = [child, parent].map(|resource| resource.object().get("id").as_str().unwrap_or_default());
+    let [own, theirs] = [child, parent].map(|resource| resource.object().get(ID).as_str().unwrap_or_default());
     !theirs.is_empty() && own.strip_prefix(theirs).is_some_and(|rest| rest.starts_with(['/', ':', '|']))
 }

@@ -151,9 +151,14 @@ impl Places {
         values.filter_map(|value| hints.looked_up.get(&(resource.type_name.to_string(), value))).collect()
     }
 
+    /// The account that the provider's resources in this home agree on.
+    pub fn tenant_of_home(&self, plans: &Plans, catalog: &Catalog, home: Home, prefix: &str) -> Option<String> {
+        self.hints(plans, catalog).tenants.get(&(home, prefix.to_owned()))?.clone()
+    }
+
     /// The resource's own account, or else the one that the provider's resources in its home agree on.
     pub fn tenant(&self, plans: &Plans, catalog: &Catalog, id: Id, prefix: &str) -> Option<String> {
-        let shared = || self.hints(plans, catalog).tenants.get(&(self.of(id).home, prefix.to_owned()))?.clone();
+        let shared = || self.tenant_of_home(plans, catalog, self.of(id).home, prefix);
         own_tenant(&plans.resources[id], catalog).or_else(shared)
     }
 

@@ -10,7 +10,7 @@ use crate::value::Texts;
 /// What is deleted or renamed, while nothing of its type is created under the old name.
 pub(super) fn retired(plans: &Plans, words: &InferenceWords, types: &Types) -> HashSet<Id> {
     let managed = || plans.resources.iter().enumerate().filter(|(_, found)| found.managed && found.deposed.is_none());
-    let family = |id: Id| types.of(id).names.iter().min();
+    let family = |id: Id| types.of(id).family();
     let mut coming = HashSet::default();
     for (id, resource) in managed().filter(|(_, found)| found.action == Action::Create || found.action.replaces()) {
         coming.extend(new_names(resource, words).iter().map(|name| (family(id), name.to_ascii_lowercase())));
@@ -22,7 +22,7 @@ pub(super) fn retired(plans: &Plans, words: &InferenceWords, types: &Types) -> H
         may_go && {
             let mut returns = false;
             // Beside a name, a path is only a folder that many share.
-            let is_folder = |attribute| words.is_path(attribute) && !resource.before.get("name").is_empty();
+            let is_folder = |attribute| words.is_path(attribute) && words.real_name(resource).is_some();
             words.each_identity(resource, |attribute, name| {
                 returns |= !is_folder(attribute) && coming.contains(&(family(id), name.to_ascii_lowercase()));
             });

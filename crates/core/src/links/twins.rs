@@ -4,7 +4,7 @@ use super::Builder;
 use super::lookup::Found;
 use super::naming::{has_segment, is_among};
 use crate::catalog::entries::InferenceWords;
-use crate::plan::{Id, Plans, Resource, address};
+use crate::plan::{ID, Id, Plans, Resource, address};
 
 /// The instance keys that the child's references to the parent's block spell out, or else its own.
 pub fn meant_keys(plans: &Plans, child: &Resource, path: &[String], parent: &Resource) -> Vec<String> {
@@ -30,7 +30,7 @@ pub fn containers<'r>(resource: &'r Resource, words: &'r InferenceWords) -> impl
 }
 
 fn is_container(resource: &Resource, name: &str, text: &str, words: &InferenceWords) -> bool {
-    let id = resource.object().get("id").as_str().unwrap_or_default();
+    let id = resource.object().get(ID).as_str().unwrap_or_default();
     (is_among(words.stem(name), &words.containers) || has_segment(id, text))
         && !words.is_identity(name, &resource.type_name)
 }
@@ -56,7 +56,7 @@ impl Builder<'_, '_> {
     /// Of different objects that a rule cannot tell apart, keeps those that the child's configuration leads to.
     pub(super) fn keep_meant(&self, child: Id, found: &mut Found) {
         let resources = &self.plans.resources;
-        let mut ids = found.iter().map(|&(id, _)| resources[id].before.get("id")).filter(|id| !id.is_null());
+        let mut ids = found.iter().map(|&(id, _)| resources[id].before.get(ID)).filter(|id| !id.is_null());
         if ids.next().is_none_or(|first| ids.all(|id| id == first)) {
             return;
         }

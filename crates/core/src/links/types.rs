@@ -17,6 +17,9 @@ pub struct TypeInfo {
     facts: Vec<usize>,
     /// The rules by which an update of it can strip a child.
     pub inline_rules: Vec<usize>,
+    /// Indices into the catalog's keys and guards.
+    pub keys: Vec<usize>,
+    pub guards: Vec<usize>,
     /// Its managed resources.
     pub resources: Vec<Id>,
 }
@@ -24,6 +27,11 @@ pub struct TypeInfo {
 impl TypeInfo {
     pub fn name(&self) -> &str {
         &self.names[0]
+    }
+
+    /// The same for its older and newer names.
+    pub fn family(&self) -> &str {
+        self.names.iter().min().unwrap_or(&self.names[0])
     }
 }
 
@@ -43,7 +51,9 @@ impl Types {
                 let facts = (0..catalog.types.len()).filter(|&at| catalog.types[at].name.matches(&names)).collect();
                 let strips = |rule: &Rule| rule.inline.is_some() && rule.parent.matches(&names);
                 let inline_rules = (0..catalog.rules.len()).filter(|&at| strips(&catalog.rules[at])).collect();
-                types.all.push(TypeInfo { names, facts, inline_rules, resources: Vec::new() });
+                let keys = catalog.keys_of(&names);
+                let guards = (0..catalog.guards.len()).filter(|&at| catalog.guards[at].types.matches(&names)).collect();
+                types.all.push(TypeInfo { names, facts, inline_rules, keys, guards, resources: Vec::new() });
                 types.all.len() - 1
             });
             types.of_resource.push(type_id);

@@ -25,7 +25,7 @@ pub(crate) use action::Reason;
 pub(crate) use instance::Instance;
 pub(crate) use load::{Loaded, load};
 pub use resource::Id;
-pub(crate) use resource::Resource;
+pub(crate) use resource::{ID, Resource};
 
 use crate::input::lock::Lock;
 use crate::limit::Limit;
@@ -142,6 +142,10 @@ impl<'a> Plans<'a> {
             is_written && (is_blocks || (!after.is_empty() && self.block_of(resource).is_none()))
         };
         self.sets(resource, path) == Some(true) || matches!(path, [name] if is_planned(name))
+    }
+
+    pub fn configures_attribute(&self, resource: &Resource, name: &str) -> bool {
+        self.configures(resource, &[name.to_owned()])
     }
 
     pub fn cut(&self, limit: Limit, at: Id) {

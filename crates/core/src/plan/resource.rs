@@ -10,6 +10,9 @@ use crate::value::{Step, Value};
 /// A resource's place in [`super::Plans::resources`]. It stands for its plan, address and deposed key.
 pub type Id = usize;
 
+/// The attribute that Terraform itself knows an object by. All other names are in the catalog.
+pub const ID: &str = "id";
+
 #[derive(Debug, Default)]
 pub struct Resource<'a> {
     pub workspace: usize,

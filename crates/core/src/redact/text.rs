@@ -122,3 +122,5 @@ impl fmt::Debug for Redacted {
         self.0.fmt(f)
     }
 }
+
+crate::prose::plain_pieces!(Redacted);

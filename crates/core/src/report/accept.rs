@@ -5,28 +5,37 @@ use std::cmp::Reverse;
 use foldhash::HashMap;
 
 use super::{Group, Note, NoteKind, Report, verdict};
-use crate::catalog::{Catalog, Confidence, Kind};
+use crate::catalog::{Catalog, Confidence, Mechanism};
+use crate::prose;
+use crate::prose::Prose;
 use crate::text::printable;
 
 /// The reason for which it is accepted.
-pub(super) fn acceptance(catalog: &Catalog, kind: Kind, parent: &str, child: &str) -> Option<String> {
-    let entry = catalog.accepted.iter().find(|entry| entry.covers(kind, parent, child))?;
+pub(super) fn acceptance(catalog: &Catalog, mechanism: Mechanism, parent: &str, child: &str) -> Option<String> {
+    let entry = catalog.acceptance(mechanism, parent, child)?;
     Some(printable(&entry.reason).into_owned())
 }
 
 /// Applies to a stored report all that needs no plan, and says what does. `unused` tells of other files beside it.
 pub fn accept(report: &mut Report, catalog: &Catalog, unused: &[String]) {
-    let mut messages: Vec<String> = unused.iter().map(|reason| format!("Skipped: {reason}")).collect();
+    let mut messages: Vec<Prose> = unused.iter().map(|reason| prose!("Skipped: {}", reason)).collect();
     messages.extend(catalog.files_for_plans.iter().map(|file| {
-        format!("{file}: only its `[[accept]]` entries apply to a stored report. The rest needs the plan.")
+        prose!("{}: only its `[[accept]]` entries apply to a stored report. The rest needs the plan.", file)
     }));
     let mut is_changed = !messages.is_empty();
     report.unused_inputs = report.unused_inputs.saturating_add(messages.len());
-    let note = |message| Note { kind: NoteKind::Input, resource: None, message, fixes: Vec::new() };
+    let note =
+        |message| Note { kind: NoteKind::Input, resource: None, message, fixes: Vec::new(), repeats_fixes: false };
     report.notes.extend(messages.into_iter().map(note));
     for finding in report.findings.iter_mut().filter(|finding| finding.accepted.is_none()) {
-        finding.accepted = acceptance(catalog, finding.kind, &finding.parent, &finding.child);
+        finding.accepted = acceptance(catalog, finding.mechanism(), &finding.parent, &finding.child);
         is_changed |= finding.accepted.is_some();
+    }
+    let later = report.apply.iter_mut().flat_map(|apply| &mut apply.failures).flat_map(|failure| &mut failure.then);
+    for harm in later.filter(|harm| harm.accepted.is_none()) {
+        harm.accepted =
+            harm.mechanism.known().and_then(|mechanism| acceptance(catalog, mechanism, &harm.parent, &harm.child));
+        is_changed |= harm.accepted.is_some();
     }
     // Otherwise the report stays word for word as it was stored.
     if is_changed {
@@ -77,7 +86,8 @@ fn mark_repeats(report: &mut Report) {
         let children: Vec<&str> = group.findings.iter().map(|&at| report.findings[at].child.as_str()).collect();
         let original = *first
             .entry((
-                &group.title,
+                report.mechanism_of(group),
+                report.resources[group.resource].action,
                 group.confidence,
                 group.accepted,
                 &report.resources[group.resource].address,

@@ -1,19 +1,54 @@
 //! Why we believe a finding. It names attributes and never their values, so a link through a secret stays one.
 
-use super::Writer;
+use super::{Writer, inventory};
 use crate::catalog::condition::Condition;
 use crate::catalog::rule::Event;
 use crate::catalog::template::Template;
 use crate::catalog::{Effect, Kind};
-use crate::links::{Edge, InUse, Inferred, Naming, Reach, Tie};
-use crate::plan::Action;
-use crate::redact::Redacted;
-use crate::simulation::{Harm, Remark};
-use crate::text::list;
+use crate::links::{Edge, InUse, Inferred, Naming, Reach, Tie, linking_paths};
+use crate::plan::{Action, ID};
+use crate::prose;
+use crate::prose::Prose;
+use crate::simulation::harm::{Assumption, Harm, Remark};
 
-fn remark_text(remark: &Remark) -> String {
-    match remark {
-        Remark::Assumption(text) => text,
+pub(super) fn assumption_text(assumption: &Assumption) -> Prose {
+    match assumption {
+        Assumption::Setting { path, variable } => {
+            let taken_as = variable.as_ref().map_or("has its default".into(), |name| prose!("equals `{}`", name));
+            prose!(
+                "Assumes that the provider's `{}` {}. The plan does not show the expression, so check it: \
+                 with another value, the outcome is another.",
+                path,
+                taken_as
+            )
+        }
+        Assumption::Version { provider, range, is_in, lacks } => {
+            let newest = || "Terraform takes the newest version that the constraint admits".into();
+            let reason = lacks.as_ref().map_or_else(newest, |attribute| {
+                prose!("the resource lacks `{}`, which newer versions have", attribute)
+            });
+            let negation = if *is_in { "" } else { "not " };
+            prose!(
+                "Assumes that {} is {}{}: {}. Add `.terraform.lock.hcl` to settle it.",
+                provider,
+                negation,
+                range.to_string(),
+                reason
+            )
+        }
+    }
+}
+
+fn remark_text(remark: &Remark) -> Prose {
+    match remark { Remark::Assumption(assumption) => return assumption_text(assumption),
+        Remark::ReleaseRaces => "Its planned update lets go of the parent, but nothing makes the delete wait for that.",
+        Remark::DeleteMayBeLate => "If the parent had `create_before_destroy`, the delete waits for that update and goes through. The plan's JSON does not show it.",
+        Remark::RemovedFirst => "The provider removes it before it asks for the delete, so the refusal does not spare it.",
+        Remark::KeyForeseen => "Part of the key is not known yet. It is judged by where its value comes from.",
+        Remark::UpdateMayRestore => "Its own update may write the object again, if that runs last.",
+        Remark::ValuesUnknown => "The values are not known yet, and might turn out equal.",
+        Remark::OrderUnknown => "The plan does not show which of the two steps runs first.",
+        Remark::OtherHome => "The two are in different plans or provider blocks, but in one account.",
         Remark::Reach(Reach::Home | Reach::Proven) => "The two are in different plans or provider blocks; an id, an account or a data source shows that it is the same object.",
         Remark::Reach(Reach::SameAccount) => "The two are in different plans or provider blocks and only a name links them, but the resources around both are in one account.",
         Remark::Reach(Reach::NameOnly) => "The two are in different plans or provider blocks, and only a name links them. It may be a namesake.",
@@ -26,124 +61,127 @@ fn remark_text(remark: &Remark) -> String {
         Remark::OtherForm => "The rule expects this link in another form, and is taken to hold for this one too.",
         Remark::NameRetired => "A new parent of the same name would do, but the plan creates none.",
         Remark::PartlyUnknown => "Part of the new value is not known yet, and might bring the entry back.",
-    }
-    .to_owned()
+    }.into()
 }
 
 /// What was guessed for want of a rule.
-fn guess_text(harm: &Harm, edge: Edge) -> String {
+fn guess_text(harm: &Harm, edge: Edge) -> Prose {
     let Some(signs) = edge.link.inferred.as_ref().filter(|_| harm.event == Event::Delete) else {
-        return "No rule covers this argument.".to_owned();
+        return "No rule covers this argument.".into();
     };
     let reason = match (signs.guarding_flag(), signs.wording.in_use) {
-        _ if harm.kind != Kind::Blocked => {
-            return "No rule covers these types. It may block the delete instead of being lost.".to_owned();
+        _ if harm.kind() != Kind::Blocked => {
+            return "No rule covers these types. It may block the delete instead of being lost.".into();
         }
-        (Some(flag), _) => format!("the parent's `{flag}` is false"),
-        (_, InUse::Refuses) => "others that use such a parent block its delete".to_owned(),
-        _ => "clouds seldom delete such a parent while it is in use".to_owned(),
+        (Some(flag), _) => prose!("the parent's `{}` is false", flag),
+        (_, InUse::Refuses) => "others that use such a parent block its delete".into(),
+        _ => "clouds seldom delete such a parent while it is in use".into(),
     };
-    format!("No rule covers these types, but {reason}. It may be lost instead of blocking.")
+    prose!("No rule covers these types, but {}. It may be lost instead of blocking.", reason)
 }
 
-impl Writer<'_, '_, '_> {
-    /// The child's attribute that best names the link.
-    pub(super) fn attribute(&self, edge: Edge, rule: Option<usize>) -> String {
-        let paths = self.context.linking_paths(edge, rule);
-        paths.first().map_or_else(|| "id".to_owned(), |path| self.path(path))
+impl Writer<'_> {
+    /// The linking attribute, and the evidence.
+    pub(super) fn evidence(&self, harm: &Harm) -> (String, Vec<Prose>) {
+        let race =
+            harm.is_race.then(|| "This is a race: either step can come first, even with `-parallelism=1`.".into());
+        let (attribute, lines) =
+            match self.facts.links.between(harm.linked_parent, harm.child).filter(|_| harm.is_by_link()) {
+                Some(edge) => self.link_evidence(harm, edge),
+                None => (self.telling_part(harm).unwrap_or_else(|| ID.to_owned()), self.shared_evidence(harm)),
+            };
+        (attribute, lines.into_iter().chain(harm.remarks.iter().map(remark_text)).chain(race).collect())
     }
 
-    /// The linking attribute, and the evidence.
-    pub(super) fn evidence(&self, harm: &Harm) -> (String, Vec<String>) {
-        let Some(edge) = self.context.links.between(harm.holder, harm.child) else { return Default::default() };
-        let (holder, child) = (self.resource(harm.holder), self.resource(harm.child));
-        let parent_noun = self.noun_of(harm.holder);
-        let mut attribute = self.attribute(edge, harm.rule);
+    fn link_evidence(&self, harm: &Harm, edge: Edge) -> (String, Vec<Prose>) {
+        let (parent, child) = (self.resource(harm.linked_parent), self.resource(harm.child));
+        let parent_noun = self.noun(harm.linked_parent);
+        let mut attribute = inventory::attribute(self.facts, self.redactor, edge, harm.rule);
         let mut lines = Vec::new();
-        let rule = self.context.rule_of(harm).or(edge
+        let rule = harm.rule_in(self.facts.catalog).or(edge
             .link
             .matches
             .first()
-            .map(|found| &self.context.catalog.rules[found.rule]));
+            .map(|found| &self.facts.catalog.rules[found.rule]));
         for (selector, templates) in
             rule.iter().filter(|_| edge.link.inferred.is_none()).flat_map(|rule| rule.naming_entries())
         {
-            let mut theirs: Vec<String> =
-                templates.iter().flat_map(Template::paths).map(|path| format!("`{path}`")).collect();
+            let mut theirs: Vec<_> = templates.iter().flat_map(Template::paths).collect();
             theirs.dedup();
             let relation = if templates.iter().all(|template| template.nests) { "lies beneath" } else { "matches" };
-            lines.push(format!(
-                "Its `{}` {relation} the {parent_noun}'s {}.",
+            lines.push(prose!(
+                "Its `{}` {} the {}'s {}.",
                 selector.path,
-                theirs.join(if templates.len() > 1 { " or " } else { " and " })
+                relation,
+                parent_noun,
+                Prose::join(
+                    theirs.into_iter().map(|path| prose!("`{}`", path)),
+                    if templates.len() > 1 { " or " } else { " and " }
+                )
             ));
         }
         lines.extend(edge.link.inferred.iter().flat_map(|signs| self.signs(signs, &parent_noun)));
         lines.extend(self.reference(edge, harm));
         if let Some(argument) = harm.argument.first().map(|name| self.redactor.key(name)) {
-            let change = if holder.action == Action::Create { "does not list it in" } else { "loses its entry in" };
-            lines.push(format!("The {parent_noun} {change} `{argument}`."));
+            let change = if parent.action == Action::Create { "does not list it in" } else { "loses its entry in" };
+            lines.push(prose!("The {} {} `{}`.", parent_noun, change, argument));
             attribute = argument.into();
         }
-        if let Some(rule) = self.context.rule_of(harm) {
+        if let Some(rule) = harm.rule_in(self.facts.catalog) {
             lines.extend(
-                rule.when.0.iter().map(|condition| format!("The rule applies because {}.", condition.describe())),
+                rule.when.0.iter().map(|condition| prose!("The rule applies because {}.", condition.describe())),
             );
-            if harm.kind == Kind::Blocked && rule.effect == Effect::Blocks {
+            if harm.kind() == Kind::Blocked && rule.effect == Effect::Blocks {
                 let way_out = |condition: &Condition| match condition {
                     Condition::Parent(..) => {
-                        format!("It does not block if {} before this change.", condition.describe())
+                        prose!("It does not block if {} before this change.", condition.describe())
                     }
-                    _ => format!("It does not block if {}.", condition.describe()),
+                    _ => prose!("It does not block if {}.", condition.describe()),
                 };
                 lines.extend(rule.unless.0.iter().map(way_out));
             }
-            lines.extend(rule.source.is_none().then(|| format!("The rule comes from `{}`.", rule.file)));
+            lines.extend(rule.source.is_none().then(|| prose!("The rule comes from `{}`.", rule.file)));
         } else {
             lines.push(guess_text(harm, edge));
         }
-        if child.action == Action::Unplanned && !self.context.plans.workspace_of(child).is_state {
-            lines.push("It is in the state, but the plan leaves it out.".to_owned());
+        if child.action == Action::Unplanned && !self.facts.plans.workspace_of(child).is_state {
+            lines.push("It is in the state, but the plan leaves it out.".into());
         }
-        lines.extend(harm.remarks.iter().map(remark_text));
         (attribute, lines)
     }
 
-    fn signs(&self, signs: &Inferred, parent_noun: &str) -> Vec<String> {
+    fn signs(&self, signs: &Inferred, parent_noun: &str) -> Vec<Prose> {
         let (attribute, identity) = (self.path(&signs.path), self.redactor.key(&signs.identity));
         let holds = if signs.partial { "is built from" } else { "holds" };
-        let mut lines = vec![format!("Its `{attribute}` {holds} the {parent_noun}'s `{identity}`.")];
+        let mut lines = vec![prose!("Its `{}` {} the {}'s `{}`.", attribute, holds, parent_noun, identity)];
         let wording = signs.wording;
         let all = [
-            (wording.naming >= Naming::Loose, format!("the attribute is named after the {parent_noun}")),
-            (wording.extends, format!("its type extends the {parent_noun}'s")),
-            (wording.owner && !wording.extends, "the attribute says where it belongs".to_owned()),
-            (wording.attachment, "its type is a kind of attachment".to_owned()),
-            (signs.in_id, "its own id is built from the value".to_owned()),
-            (signs.tie == Tie::Direct, format!("its configuration refers to the {parent_noun}")),
-            (signs.tie == Tie::Indirect, format!("it depends on the {parent_noun}")),
-            (signs.unique, "the value is a unique id".to_owned()),
+            (wording.naming >= Naming::Loose, prose!("the attribute is named after the {}", parent_noun)),
+            (wording.extends, prose!("its type extends the {}'s", parent_noun)),
+            (wording.owner && !wording.extends, "the attribute says where it belongs".into()),
+            (wording.attachment, "its type is a kind of attachment".into()),
+            (signs.in_id, "its own id is built from the value".into()),
+            (signs.tie == Tie::Direct, prose!("its configuration refers to the {}", parent_noun)),
+            (signs.tie == Tie::Indirect, prose!("it depends on the {}", parent_noun)),
+            (signs.unique, "the value is a unique id".into()),
         ];
-        let seen: Vec<String> = all.into_iter().filter(|(holds, _)| *holds).map(|(_, sign)| sign).collect();
-        lines.extend((!signs.has_rule).then(|| format!("Inferred: {}.", list(&seen))));
+        let seen = all.into_iter().filter(|(holds, _)| *holds).map(|(_, sign)| sign);
+        lines.extend((!signs.has_rule).then(|| prose!("Inferred: {}.", Prose::list(seen))));
         lines
     }
 
-    fn path(&self, path: &[String]) -> String {
-        Redacted::join(path.iter().map(|step| self.redactor.key(step)), ".").into()
-    }
-
-    fn reference(&self, edge: Edge, harm: &Harm) -> Option<String> {
-        let (holder, child) = (self.resource(edge.parent), self.resource(edge.child));
-        let block = holder.block();
-        self.context.linking_paths(edge, harm.rule).iter().filter(|_| holder.workspace == child.workspace).find_map(
-            |path| {
-                let trace = self.context.plans.trace(child, path);
+    fn reference(&self, edge: Edge, harm: &Harm) -> Option<Prose> {
+        let (parent, child) = (self.resource(edge.parent), self.resource(edge.child));
+        let block = parent.block();
+        linking_paths(self.facts.plans, self.facts.catalog, edge, harm.rule)
+            .iter()
+            .filter(|_| parent.workspace == child.workspace)
+            .find_map(|path| {
+                let trace = self.facts.plans.trace(child, path);
                 let target = trace.to(&block).next()?;
-                let referred = std::iter::once(holder.local_block().to_owned())
+                let referred = std::iter::once(parent.local_block().to_owned())
                     .chain(target.attribute.iter().map(|step| self.redactor.key(step).into()));
-                Some(format!("`{}` refers to `{}`.", self.path(path), referred.collect::<Vec<_>>().join(".")))
-            },
-        )
+                Some(prose!("`{}` refers to `{}`.", self.path(path), referred.collect::<Vec<_>>().join(".")))
+            })
     }
 }

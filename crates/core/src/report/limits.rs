@@ -9,15 +9,21 @@ use crate::limit::Limit;
 use crate::links::{MAX_ATTRIBUTES, MAX_NESTING};
 use crate::plan::Id;
 use crate::plan::config::MAX_REFERENCES;
-use crate::simulation::Outcome;
-use crate::text::{number, short_list};
+use crate::prose;
+use crate::prose::Prose;
+use crate::text::number;
 
-impl Writer<'_, '_, '_> {
+impl Writer<'_> {
     /// Only what could hide a finding of this plan.
-    pub(super) fn limits(&self, outcome: &Outcome) -> Vec<Partial> {
-        let plans = self.context.plans;
-        let lost: HashSet<Id> =
-            outcome.doomed.iter().copied().chain(outcome.harms.iter().map(|harm| harm.child)).collect();
+    pub(super) fn limits(&self) -> Vec<Partial> {
+        let plans = self.facts.plans;
+        let lost: HashSet<Id> = self
+            .assessment
+            .doomed
+            .iter()
+            .copied()
+            .chain(self.assessment.harms.iter().chain(self.assessment.held_back()).map(|harm| harm.child))
+            .collect();
         let may_harm = |id: Id| lost.contains(&id) || self.resource(id).action.changes();
         let has_changes = (0..plans.resources.len()).any(may_harm);
         let mut places = BTreeMap::<(Limit, usize), Vec<Id>>::new();
@@ -27,24 +33,29 @@ impl Writer<'_, '_, '_> {
             }
         }
         let partial = |((limit, workspace), ids): ((Limit, usize), Vec<Id>)| {
-            let at = short_list(ids.into_iter().map(|id| format!("`{}`", self.resource(id).address)), 3);
+            let at = Prose::short_list(ids.into_iter().map(|id| Prose::code(&self.resource(id).address)), 3);
             Partial { plan: self.labels[workspace].clone(), reason: PartialReason::Limit, message: message(limit, &at) }
         };
         places.into_iter().map(partial).collect()
     }
 }
 
-fn message(limit: Limit, at: &str) -> String {
+fn message(limit: Limit, at: &Prose) -> Prose {
     match limit {
         Limit::Namesakes => {
-            format!("Too many resources share a name, and nothing tells them apart. Children of {at} may be missed.")
+            prose!("Too many resources share a name, and nothing tells them apart. Children of {} may be missed.", at)
         }
-        Limit::Combinations => format!("The lists of {at} have too many combinations to compare them all."),
-        Limit::Nesting => format!("Only the last {MAX_NESTING} parts of a path in {at} were searched for a parent."),
+        Limit::Combinations => prose!("The lists of {} have too many combinations to compare them all.", at),
+        Limit::Nesting => prose!("Only the last {} parts of a path in {} were searched for a parent.", MAX_NESTING, at),
         Limit::Attributes => {
-            format!("Inference leaves out {at}, with more than {} attributes.", number(MAX_ATTRIBUTES))
+            prose!("Inference leaves out {}, with more than {} attributes.", at, number(MAX_ATTRIBUTES))
         }
-        Limit::References => format!("Only the first {} references of {at} were followed.", number(MAX_REFERENCES)),
-        Limit::Comparisons => format!("There were too many entries or ancestors to compare with {at}."),
+        Limit::References => prose!("Only the first {} references of {} were followed.", number(MAX_REFERENCES), at),
+        Limit::Order => prose!("There were too many steps to tell when those of {} run.", at),
+        Limit::Cycle => prose!(
+            "The steps of {} wait for each other, so their order is not known. Terraform may refuse the cycle.",
+            at
+        ),
+        Limit::Comparisons => prose!("There were too many entries or ancestors to compare with {}.", at),
     }
 }

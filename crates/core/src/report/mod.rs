@@ -1,30 +1,38 @@
 //! Findings in words. Plan values reach the report only through [`crate::redact`].
 
 mod accept;
+mod apply;
+mod apply_model;
 pub mod diff;
 mod evidence;
+mod failures;
 mod groups;
+mod inventory;
 mod limits;
 mod losses;
 mod model;
 mod notes;
 mod reading;
 mod replacements;
+mod shared;
 mod shifts;
 mod stored;
 mod verdict;
 
 pub(crate) use accept::accept;
+pub use apply_model::*;
+pub use failures::{Ending, EndingLine};
+pub(crate) use inventory::{fragile, links};
 pub use model::*;
 pub use reading::{Lost, is_web_page};
 pub(crate) use stored::open;
 
-use crate::catalog::Confidence;
-use crate::fix::{Fixer, Moves};
+use crate::fix::Fixes;
 use crate::input::InputError;
+use crate::links::Facts;
 use crate::plan::{self, Action, Id};
 use crate::redact::Redactor;
-use crate::simulation::{Context, Outcome};
+use crate::simulation::assessment::Assessment;
 
 /// What the reader could not take in.
 #[derive(Default)]
@@ -33,20 +41,22 @@ pub(crate) struct Intake {
     pub skipped: Vec<String>,
 }
 
-pub(crate) struct Writer<'w, 'c, 'a> {
-    context: &'w Context<'c, 'a>,
+/// Puts an assessment and its fixes into words. It reads the facts only for names and values to show.
+pub(crate) struct Writer<'w> {
+    facts: Facts<'w>,
     redactor: &'w Redactor,
-    fixer: Fixer<'w, 'c, 'a>,
+    assessment: &'w Assessment<'w>,
+    fixes: &'w Fixes,
     labels: Vec<String>,
 }
 
-impl<'w, 'c, 'a> Writer<'w, 'c, 'a> {
-    pub fn new(context: &'w Context<'c, 'a>, redactor: &'w Redactor) -> Self {
+impl<'w> Writer<'w> {
+    pub fn new(facts: Facts<'w>, redactor: &'w Redactor, assessment: &'w Assessment<'w>, fixes: &'w Fixes) -> Self {
         let label = |workspace: &plan::Workspace| match &workspace.part {
             Some(part) => format!("{}#{}", workspace.file, redactor.text(part)),
             None => workspace.file.to_owned(),
         };
-        let mut labels: Vec<String> = context.plans.workspaces.iter().map(label).collect();
+        let mut labels: Vec<String> = facts.plans.workspaces.iter().map(label).collect();
         // Files dropped from different folders can have one name.
         let mut seen = foldhash::HashMap::<String, usize>::default();
         for label in &mut labels {
@@ -55,64 +65,42 @@ impl<'w, 'c, 'a> Writer<'w, 'c, 'a> {
                 *label += &format!(" ({number})");
             }
         }
-        Self { context, redactor, fixer: Fixer::new(context, redactor), labels }
+        Self { facts, redactor, assessment, fixes, labels }
     }
 
-    fn resource(&self, id: Id) -> &'c plan::Resource<'a> {
-        &self.context.plans.resources[id]
+    fn resource(&self, id: Id) -> &'w plan::Resource<'w> {
+        &self.facts.plans.resources[id]
+    }
+
+    fn path(&self, path: &[String]) -> String {
+        inventory::dotted(self.redactor, path)
     }
 
     /// All but `links` and `fragile`, which the first picture does not need.
-    pub fn write(&self, outcome: &Outcome, asked: &[Id], intake: &Intake) -> Report {
-        let moves = Moves::find(self.context);
+    pub fn write(&self, asked: &[Id], intake: &Intake) -> Report {
         let mut report = Report {
             format_version: FORMAT_VERSION.to_owned(),
             plans: self.plans(),
             what_if: asked.iter().copied().filter(|&id| !self.resource(id).action.deletes()).collect(),
             replacements: self.replacements(),
-            not_judged: self.not_judged(outcome),
+            not_judged: self.not_judged(),
             unused_inputs: intake.skipped.len(),
-            notes: self.notes(outcome, &moves, intake),
-            resources: (0..self.context.plans.resources.len()).map(|id| self.entry(id)).collect(),
+            notes: self.notes(intake),
+            apply: Some(self.apply()),
+            resources: (0..self.facts.plans.resources.len()).map(|id| self.entry(id)).collect(),
             ..Report::default()
         };
-        self.add_findings(&mut report, outcome, &moves);
-        self.add_losses(&mut report, outcome, &moves);
-        report.what_if_spares = (!report.what_if.is_empty()).then_some(outcome.spared);
+        self.add_findings(&mut report);
+        self.add_losses(&mut report);
+        report.what_if_spares = (!report.what_if.is_empty()).then_some(self.assessment.ended);
         // Last, since every stage may have met a limit.
-        report.partial = self.partial(outcome, asked, intake);
-        self.add_verdict(&mut report, outcome);
+        report.partial = self.partial(asked, intake);
+        self.add_verdict(&mut report);
         report
     }
 
-    pub fn links(&self) -> Vec<Link> {
-        let is_shown = |edge: &crate::links::Edge| {
-            edge.link.inferred.as_ref().is_none_or(|signs| signs.confidence() != Confidence::Possible)
-        };
-        let link = |edge: crate::links::Edge| Link {
-            parent: edge.parent,
-            child: edge.child,
-            attribute: self.attribute(edge, None),
-            effect: edge.link.matches.first().map(|found| self.context.catalog.rules[found.rule].effect),
-        };
-        let mut links: Vec<Link> = self.context.links.edges().filter(is_shown).map(link).collect();
-        links.sort_unstable_by_key(|link| (link.parent, link.child));
-        links
-    }
-
-    pub fn fragile(&self) -> Vec<Fragile> {
-        let all = self.context.fragile().into_iter();
-        all.map(|entry| Fragile {
-            resource: entry.resource,
-            orphaned: entry.orphaned,
-            blocked: entry.blocked,
-            may_be_more: entry.may_be_more,
-        })
-        .collect()
-    }
-
     fn plans(&self) -> Vec<Plan> {
-        let plans = self.context.plans;
+        let plans = self.facts.plans;
         let plan = |(number, workspace): (usize, &plan::Workspace)| {
             let resources = &plans.resources[plans.starting_with(number, "")];
             let tool = if workspace.is_opentofu { "OpenTofu" } else { "Terraform" };
@@ -139,7 +127,7 @@ impl<'w, 'c, 'a> Writer<'w, 'c, 'a> {
             _ => resource.replace_paths.iter().filter_map(|path| path[0].key()).collect(),
         };
         changed.dedup();
-        let is_tag = |name: &&str| self.context.catalog.inference.tags.iter().any(|tag| tag == name);
+        let is_tag = |name: &&str| self.facts.catalog.inference.is_tag(name);
         Resource {
             address: resource.address.to_string(),
             plan: resource.workspace,

@@ -1,14 +1,16 @@
 //! The report. `docs/report.schema.json` describes it, and stored ones must open in every later release:
 //! add keys with `#[serde(default)]`, and never remove or rename one.
 //!
-//! Sentences mark code with backticks. Numbers named after a list, such as `resource`, index that list.
+//! Numbers named after a list, such as `resource`, index that list.
 
 use arrayvec::ArrayString;
 use serde::{Deserialize, Serialize};
 
-use crate::catalog::{Confidence, Effect, Kind};
+use super::apply_model::{Apply, Word};
+use crate::catalog::{Confidence, Effect, Kind, Mechanism};
 use crate::fix::Fix;
 use crate::plan::{Action, Id, address};
+use crate::prose::Prose;
 use crate::redact::Redacted;
 use crate::value::Step;
 
@@ -35,6 +37,9 @@ pub struct Report {
     pub address_losses: Vec<Loss>,
     pub findings: Vec<Finding>,
     pub groups: Vec<Group>,
+    /// `None` in a report from before the apply was simulated.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub apply: Option<Apply>,
     pub replacements: Vec<Replacement>,
     pub not_judged: Vec<NotJudged>,
     pub partial: Vec<Partial>,
@@ -62,14 +67,17 @@ pub enum Level {
 pub struct Verdict {
     pub level: Level,
     /// What the plan says of itself.
-    pub announced: String,
+    pub announced: Prose,
     /// What it does not say.
-    pub hidden: String,
+    pub hidden: Prose,
+    /// `hidden` starts with a failure of the apply, and is shown first.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub leads_with_failure: bool,
     /// Data and addresses that are lost.
-    pub losses: Vec<String>,
+    pub losses: Vec<Prose>,
     /// What could not be seen or judged.
-    pub caveats: Vec<String>,
-    pub checked: String,
+    pub caveats: Vec<Prose>,
+    pub checked: Prose,
     pub counts: Counts,
 }
 
@@ -117,6 +125,9 @@ pub struct Loss {
     pub name: Option<Redacted>,
     /// A new, empty one takes its place.
     pub comes_back: bool,
+    /// Its delete fails or never runs, so it goes only once that is mended.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub is_held_back: bool,
     #[serde(default, skip_serializing_if = "is_false")]
     pub is_what_if: bool,
 }
@@ -124,6 +135,14 @@ pub struct Loss {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Finding {
     pub kind: Kind,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mechanism: Option<Word<Mechanism>>,
+    /// It happens only if one of two unordered steps comes first.
+    #[serde(default)]
+    pub race: bool,
+    /// In `apply.steps`: the one that fails, or that does the harm.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub step: Option<usize>,
     pub confidence: Confidence,
     /// The change to blame.
     pub parent: String,
@@ -139,7 +158,7 @@ pub struct Finding {
     pub holder: Id,
     /// The attribute that links them.
     pub attribute: String,
-    pub evidence: Vec<String>,
+    pub evidence: Vec<Prose>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source: Option<String>,
     /// The reason that a rules file gives for accepting it.
@@ -151,13 +170,18 @@ pub struct Finding {
 }
 
 impl Finding {
+    /// An earlier release did not say, and a later one may have a word that this one lacks.
+    pub fn mechanism(&self) -> Mechanism {
+        self.mechanism.and_then(Word::known).unwrap_or(self.kind.into())
+    }
+
     /// Whether it counts in the verdict.
     pub fn is_claim(&self) -> bool {
         self.accepted.is_none() && self.confidence != Confidence::Possible
     }
 }
 
-/// The findings of one kind that one change causes. Worst first.
+/// The findings of one mechanism that one change causes. Worst first.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Group {
     pub kind: Kind,
@@ -166,15 +190,15 @@ pub struct Group {
     pub accepted: bool,
     /// The parent.
     pub resource: Id,
-    pub title: String,
-    pub explanation: String,
+    pub title: Prose,
+    pub explanation: Prose,
     pub findings: Vec<usize>,
     /// For a block: what a failed apply leaves behind.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub left_behind: Option<String>,
+    pub left_behind: Option<Prose>,
     /// For a block: the order that gets through.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub steps: Vec<String>,
+    pub steps: Vec<Prose>,
     pub fixes: Vec<Fix>,
     /// Later groups that have the same addresses in other plans.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -188,12 +212,12 @@ pub struct Replacement {
     pub address: String,
     pub resource: Id,
     pub forced_by: Vec<Vec<Step>>,
-    pub reason: String,
+    pub reason: Prose,
     pub forces: Vec<Force>,
     /// Attributes that differ without forcing it.
     pub other_differences: Vec<String>,
     /// Where the new value comes from, back to the first cause.
-    pub origins: Vec<String>,
+    pub origins: Vec<Prose>,
     /// Those that avoid it.
     pub fixes: Vec<Fix>,
 }
@@ -211,7 +235,7 @@ pub struct Force {
 pub struct NotJudged {
     pub address: String,
     pub resource: Id,
-    pub reason: String,
+    pub reason: Prose,
     pub dependants: Vec<String>,
 }
 
@@ -239,7 +263,7 @@ pub enum PartialReason {
 pub struct Partial {
     pub plan: String,
     pub reason: PartialReason,
-    pub message: String,
+    pub message: Prose,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -262,9 +286,12 @@ pub struct Note {
     pub kind: NoteKind,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub resource: Option<Id>,
-    pub message: String,
+    pub message: Prose,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub fixes: Vec<Fix>,
+    /// The resource's replacement has these fixes too.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub repeats_fixes: bool,
 }
 
 /// What replacing a resource that the plan keeps would do.

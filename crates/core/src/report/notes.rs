@@ -2,65 +2,89 @@
 
 use std::collections::BTreeSet;
 
+use super::evidence::assumption_text;
 use super::{Intake, NotJudged, Note, NoteKind, Partial, PartialReason, Writer};
-use crate::fix::Moves;
+use crate::fix::Fix;
 use crate::plan::{Action, Gap, Id};
+use crate::prose;
+use crate::prose::Prose;
 use crate::redact::SENSITIVE;
-use crate::simulation::Outcome;
 use crate::simulation::aftermath::Repair;
+use crate::simulation::unjudged::Unjudged;
 use crate::simulation::unowned::Unowned;
-use crate::text::{count, short_list};
+use crate::text::count;
 
-fn note(kind: NoteKind, resource: Option<Id>, message: String) -> Note {
-    Note { kind, resource, message, fixes: Vec::new() }
+fn note(kind: NoteKind, resource: Option<Id>, message: Prose) -> Note {
+    Note { kind, resource, message, fixes: Vec::new(), repeats_fixes: false }
 }
 
-impl Writer<'_, '_, '_> {
-    pub(super) fn notes(&self, outcome: &Outcome, moves: &Moves, intake: &Intake) -> Vec<Note> {
-        let mut notes: Vec<Note> = self.context.repairs().iter().map(|repair| self.repair(repair)).collect();
-        notes.extend(outcome.unowned.iter().map(|unowned| self.unowned(unowned)));
-        let harmful: BTreeSet<Id> = outcome.harms.iter().map(|harm| harm.parent).collect();
-        for &(from, to) in moves.0.iter().filter(|(from, _)| !harmful.contains(from)) {
-            let message = format!(
+impl Writer<'_> {
+    pub(super) fn notes(&self, intake: &Intake) -> Vec<Note> {
+        let mut notes: Vec<Note> = self
+            .assessment
+            .repairs
+            .iter()
+            .zip(&self.fixes.repairs)
+            .map(|(repair, fix)| self.repair(repair, fix))
+            .collect();
+        notes.extend(self.assessment.unowned.iter().map(|unowned| self.unowned(unowned)));
+        let harmful: BTreeSet<Id> = self
+            .assessment
+            .harms
+            .iter()
+            .flat_map(|harm| [Some(harm.parent), harm.sharing.as_ref().map(|_| harm.child)])
+            .flatten()
+            .collect();
+        for ((from, to), fix) in
+            self.assessment.moves.pairs().zip(&self.fixes.moves).filter(|((from, _), _)| !harmful.contains(from))
+        {
+            let message = prose!(
                 "`{}` is deleted, and what looks like the same object is created as `{}`.",
                 self.resource(from).address,
                 self.resource(to).address
             );
-            notes.push(Note { fixes: vec![self.fixer.moved(from, to)], ..note(NoteKind::Moved, Some(from), message) });
+            notes.push(Note { fixes: vec![fix.clone()], ..note(NoteKind::Moved, Some(from), message) });
         }
-        notes.extend(self.fixer.shifts.all.iter().map(|shift| self.shift_note(shift)));
-        for (id, assumption) in &outcome.assumptions {
+        notes.extend(
+            self.assessment
+                .shifts
+                .all
+                .iter()
+                .zip(&self.fixes.shifts)
+                .map(|(shift, fixes)| self.shift_note(shift, fixes)),
+        );
+        for (id, assumption) in &self.assessment.assumptions {
             notes.push(note(
                 NoteKind::Assumption,
                 Some(*id),
-                format!("No harm is reported for `{}`. {assumption}", self.resource(*id).address),
+                prose!("No harm is reported for `{}`. {}", self.resource(*id).address, assumption_text(assumption)),
             ));
         }
-        for (id, resource) in self.context.plans.resources.iter().enumerate() {
-            if resource.is_tainted && resource.action == Action::Unplanned && !outcome.supposed.contains(&id) {
-                let message = format!(
+        for (id, resource) in self.facts.plans.resources.iter().enumerate() {
+            if resource.is_tainted && resource.action == Action::Unplanned && !self.assessment.supposed.contains(&id) {
+                let message = prose!(
                     "`{}` is tainted, so the next full apply of its workspace replaces it. A what-if shows what that does.",
                     resource.address
                 );
                 notes.push(note(NoteKind::Input, Some(id), message));
             }
         }
-        if !outcome.supposed.is_empty() {
+        if !self.assessment.supposed.is_empty() {
             let message = "`lifecycle` is not in a plan, so a `replace_triggered_by` that already protects a child cannot be seen.";
-            notes.push(note(NoteKind::Assumption, None, message.to_owned()));
+            notes.push(note(NoteKind::Assumption, None, message.into()));
         }
-        for (workspace, label) in self.context.plans.workspaces.iter().zip(&self.labels) {
+        for (workspace, label) in self.facts.plans.workspaces.iter().zip(&self.labels) {
             notes.extend(
-                workspace.remarks.iter().map(|remark| note(NoteKind::Input, None, format!("{label}: {remark}"))),
+                workspace.remarks.iter().map(|remark| note(NoteKind::Input, None, prose!("{}: {}", label, remark))),
             );
         }
-        notes.extend(intake.skipped.iter().map(|reason| note(NoteKind::Input, None, format!("Skipped: {reason}"))));
+        notes.extend(intake.skipped.iter().map(|reason| note(NoteKind::Input, None, prose!("Skipped: {}", reason))));
         notes.sort_by_key(|note| note.kind);
         notes
     }
 
-    fn repair(&self, repair: &Repair) -> Note {
-        let start = format!(
+    fn repair(&self, repair: &Repair, fix: &Option<Fix>) -> Note {
+        let start = prose!(
             "This plan repairs an earlier loss: `{}` vanished and is created again.",
             self.resource(repair.child).address
         );
@@ -70,14 +94,17 @@ impl Writer<'_, '_, '_> {
             return note(
                 NoteKind::Repair,
                 Some(repair.child),
-                format!("{start} It may have gone with an earlier change to `{address}`."),
+                prose!("{} It may have gone with an earlier change to `{}`.", start, address),
             );
         };
-        let message = format!(
-            "{start} The next plan will strip it from `{argument}` of `{address}` once more, and the two will alternate for ever, \
-             unless an `ignore_changes` is in place, which a plan does not show."
+        let message = prose!(
+            "{} The next plan will strip it from `{}` of `{}` once more, and the two will alternate for ever, \
+             unless an `ignore_changes` is in place, which a plan does not show.",
+            start,
+            argument,
+            address
         );
-        let fixes = Vec::from_iter(self.fixer.ignore_changes(parent, BTreeSet::from([argument.clone()])));
+        let fixes = Vec::from_iter(fix.clone());
         Note { fixes, ..note(NoteKind::Alternates, Some(repair.child), message) }
     }
 
@@ -85,35 +112,36 @@ impl Writer<'_, '_, '_> {
         let resource = self.resource(unowned.parent);
         let is_hidden = self.redactor.hides_part_of(self.redactor.sides(resource).0.key(&unowned.argument));
         let shown = |entry: &String| {
-            if is_hidden { SENSITIVE.to_owned() } else { format!("`{}`", self.redactor.text(entry).cut_end(100)) }
+            if is_hidden { SENSITIVE.into() } else { Prose::code(self.redactor.text(entry).cut_end(100)) }
         };
-        let message = format!(
+        let message = prose!(
             "Updating `{}` also removes {} from `{}`, perhaps managed elsewhere.",
             resource.address,
-            short_list(unowned.entries.iter().map(shown), 4),
+            Prose::short_list(unowned.entries.iter().map(shown), 4),
             unowned.argument
         );
         note(NoteKind::Unowned, Some(unowned.parent), message)
     }
 
-    pub(super) fn not_judged(&self, outcome: &Outcome) -> Vec<NotJudged> {
-        let entry = |(id, found): (Id, crate::simulation::unjudged::Unjudged)| {
+    pub(super) fn not_judged(&self) -> Vec<NotJudged> {
+        let entry = |(&id, found): (&Id, &Unjudged)| {
             let resource = self.resource(id);
-            let name = self.noun_of(id);
+            let name = self.noun(id);
             let users = found.dependants.difference(&found.guests).count();
-            let guests = format!(
-                "{} may live inside this {name}, through a provider configured from it.",
-                count(found.guests.len(), "resource")
+            let guests = prose!(
+                "{} may live inside this {}, through a provider configured from it.",
+                count(found.guests.len(), "resource"),
+                name
             );
             let reasons = [
                 (!found.guests.is_empty()).then_some(guests),
                 (users > 0)
-                    .then(|| format!("No rule says what happens to {} of this {name}.", count(users, "dependant"))),
+                    .then(|| prose!("No rule says what happens to {} of this {}.", count(users, "dependant"), name)),
             ];
             NotJudged {
                 address: resource.address.to_string(),
                 resource: id,
-                reason: reasons.into_iter().flatten().collect::<Vec<_>>().join(" "),
+                reason: Prose::join(reasons.into_iter().flatten(), " "),
                 dependants: found
                     .dependants
                     .union(&found.guests)
@@ -121,15 +149,15 @@ impl Writer<'_, '_, '_> {
                     .collect(),
             }
         };
-        self.context.unjudged(outcome).into_iter().map(entry).collect()
+        self.assessment.unjudged.iter().map(entry).collect()
     }
 
-    pub(super) fn partial(&self, outcome: &Outcome, asked: &[Id], intake: &Intake) -> Vec<Partial> {
-        let plans = self.context.plans;
+    pub(super) fn partial(&self, asked: &[Id], intake: &Intake) -> Vec<Partial> {
+        let plans = self.facts.plans;
         let only_states = asked.is_empty() && plans.workspaces.iter().all(|workspace| workspace.is_state);
         let mut all = Vec::new();
         for (number, (workspace, label)) in plans.workspaces.iter().zip(&self.labels).enumerate() {
-            let mut found: Vec<(PartialReason, String)> = workspace.gaps.iter().map(|gap| gap_text(*gap)).collect();
+            let mut found: Vec<(PartialReason, Prose)> = workspace.gaps.iter().map(|gap| gap_text(*gap)).collect();
             let unknown = plans.resources[plans.starting_with(number, "")]
                 .iter()
                 .filter(|resource| resource.action == Action::Other)
@@ -137,53 +165,53 @@ impl Writer<'_, '_, '_> {
             if unknown > 0 {
                 found.push((
                     PartialReason::UnknownAction,
-                    format!("It has {} of a kind that this release does not know.", count(unknown, "change")),
+                    prose!("It has {} of a kind that this release does not know.", count(unknown, "change")),
                 ));
             }
             if !workspace.invoked.is_empty() {
-                let actions = short_list(workspace.invoked.iter().map(|address| format!("`{address}`")), 3);
-                let message = format!("It invokes {actions}. What an action does is not in a plan, and is not judged.");
+                let actions = Prose::short_list(workspace.invoked.iter().map(|address| Prose::code(address)), 3);
+                let message =
+                    prose!("It invokes {}. What an action does is not in a plan, and is not judged.", actions);
                 found.push((PartialReason::InvokedActions, message));
             }
             if only_states {
                 let message = "It is a state, which holds no changes. Ask a what-if, or make a plan's JSON with `terraform show -json tfplan`.";
-                found.push((PartialReason::StateOnly, message.to_owned()));
+                found.push((PartialReason::StateOnly, message.into()));
             }
             all.extend(found.into_iter().map(|(reason, message)| Partial { plan: label.clone(), reason, message }));
         }
         let unreadable = |error: &crate::input::InputError| Partial {
             plan: error.file.clone(),
             reason: PartialReason::Unreadable,
-            message: format!("It could not be read: {}", error.problem),
+            message: prose!("It could not be read: {}", Prose::read(error.problem.to_string())),
         };
         all.extend(intake.errors.iter().map(unreadable));
-        all.extend(self.limits(outcome));
+        all.extend(self.limits());
         all
     }
 }
 
-fn gap_text(gap: Gap) -> (PartialReason, String) {
+fn gap_text(gap: Gap) -> (PartialReason, Prose) {
     match gap {
         Gap::Errored => (
             PartialReason::Errored,
-            "Planning errored, so the changes stop at the error and the plan cannot be applied.".to_owned(),
+            "Planning errored, so the changes stop at the error and the plan cannot be applied.".into(),
         ),
         Gap::Unplanned(n) => (
             PartialReason::Targeted,
-            format!("It is targeted or trimmed: it leaves out {} of its state.", count(n, "resource")),
+            prose!("It is targeted or trimmed: it leaves out {} of its state.", count(n, "resource")),
         ),
-        Gap::Incomplete => (PartialReason::Targeted, "It is targeted, or otherwise marked as incomplete.".to_owned()),
+        Gap::Incomplete => (PartialReason::Targeted, "It is targeted, or otherwise marked as incomplete.".into()),
         Gap::RefreshOnly => (
             PartialReason::RefreshOnly,
-            "It is refresh-only, or targets nothing: it plans none of its resources.".to_owned(),
+            "It is refresh-only, or targets nothing: it plans none of its resources.".into(),
         ),
-        Gap::Deferred(n) => (
-            PartialReason::Deferred,
-            format!("It has {}, which a later plan will decide.", count(n, "deferred change")),
-        ),
+        Gap::Deferred(n) => {
+            (PartialReason::Deferred, prose!("It has {}, which a later plan will decide.", count(n, "deferred change")))
+        }
         Gap::Trimmed => (
             PartialReason::Trimmed,
-            "It has no state and no unchanged resources. If they were trimmed away, so were the children.".to_owned(),
+            "It has no state and no unchanged resources. If they were trimmed away, so were the children.".into(),
         ),
     }
 }

@@ -2,13 +2,16 @@
 
 use std::borrow::Cow;
 
-use super::{Finding, Group, Level, Note, PartialReason, Plan, Replacement, Report};
-use crate::catalog::Confidence;
+use super::{Finding, Group, Level, Note, PartialReason, Plan, Replacement, Report, Verdict};
+use crate::catalog::{Confidence, Kind, Mechanism};
 use crate::fix::{Fix, ROOT};
 use crate::plan::{Action, Id};
-use crate::text::{printable, short_list};
+use crate::prose;
+use crate::prose::Prose;
+use crate::text::printable;
 
 const MOST_EVIDENCE: usize = 3;
+const LATER: &str = ", once the apply gets through";
 const MOST_PLACES: usize = 8;
 
 /// Something that an apply takes away.
@@ -16,7 +19,7 @@ const MOST_PLACES: usize = 8;
 pub struct Lost {
     pub resource: Id,
     /// "The table `shop-carts` is deleted."
-    pub sentence: String,
+    pub sentence: Prose,
     /// The catalog knows of no data or address in it.
     pub is_plain_delete: bool,
 }
@@ -28,6 +31,7 @@ impl Report {
             finding.accepted.is_none() && threshold.is_some_and(|least| finding.confidence <= least)
         };
         self.findings.iter().any(counts)
+            || self.harms_behind_accepted().iter().any(|harm| threshold.is_some_and(|least| harm.confidence <= least))
             || self.partial.iter().any(|partial| strict || partial.reason == PartialReason::Errored)
             || (strict && !self.not_judged.is_empty())
     }
@@ -55,18 +59,23 @@ impl Report {
                 (_, action, false) if action.replaces() => "is replaced, with a new address",
                 _ => "goes with its parent",
             };
-            let name = loss.name.as_ref().map(|name| format!(" `{name}`")).unwrap_or_default();
+            let name = loss.name.as_ref().map(|name| prose!(" `{}`", name)).unwrap_or_default();
             Lost {
                 resource: loss.resource,
-                sentence: format!("The {}{name} {fate}.", loss.noun),
+                sentence: prose!("The {}{} {}{}.", loss.noun, name, fate, if loss.is_held_back { LATER } else { "" }),
                 is_plain_delete: false,
             }
         });
         let mut lost: Vec<Lost> = told.collect();
+        let spared = self.spared();
         for (id, resource) in self.resources.iter().enumerate() {
             if resource.action == Action::Delete && !seen.contains(&id) {
-                let name = resource.name.as_ref().map_or("It".to_owned(), |name| format!("`{name}`"));
-                lost.push(Lost { resource: id, sentence: format!("{name} is deleted."), is_plain_delete: true });
+                let name = resource.name.as_ref().map_or("It".into(), |name| Prose::code(name));
+                lost.push(Lost {
+                    resource: id,
+                    sentence: prose!("{} is deleted{}.", name, if spared.contains(&id) { LATER } else { "" }),
+                    is_plain_delete: true,
+                });
             }
         }
         lost
@@ -78,8 +87,11 @@ impl Report {
 
     /// A note's fixes, unless they are already shown as those of the resource's replacement.
     pub fn own_fixes<'n>(&self, note: &'n Note) -> &'n [Fix] {
-        let replacement = note.resource.and_then(|id| self.replacement_of(id));
-        if replacement.is_some_and(|replacement| replacement.fixes == note.fixes) { &[] } else { &note.fixes }
+        if note.repeats_fixes { &[] } else { &note.fixes }
+    }
+
+    pub fn mechanism_of(&self, group: &Group) -> Mechanism {
+        self.findings_of(group).next().map_or(group.kind.into(), Finding::mechanism)
     }
 
     pub fn plan_of(&self, resource: Id) -> &Plan {
@@ -126,7 +138,12 @@ impl Report {
     }
 
     pub fn standing_of(&self, group: &Group) -> String {
-        format!("{}{}", group.standing(), if self.is_own_beside_what_if(group) { ", in the plan itself" } else { "" })
+        let race = if self.findings_of(group).all(|finding| finding.race) { ", a race" } else { "" };
+        format!(
+            "{}{race}{}",
+            group.standing(),
+            if self.is_own_beside_what_if(group) { ", in the plan itself" } else { "" }
+        )
     }
 
     /// Marks what a what-if adds to the harm of a change that is in the plan.
@@ -139,22 +156,18 @@ impl Report {
     }
 
     /// The evidence for one child of each of a group's first types, nearest first, and the pages that it cites.
-    pub fn evidence_of<'r>(&'r self, group: &'r Group) -> (Vec<String>, Vec<&'r str>) {
+    pub fn evidence_of<'r>(&'r self, group: &'r Group) -> (Vec<Prose>, Vec<&'r str>) {
         let type_of = |finding: &Finding| self.resources[finding.resource].type_and_name().0;
         let (near, far): (Vec<&Finding>, Vec<&Finding>) =
             self.findings_of(group).partition(|finding| finding.via.is_empty());
         let mut seen = foldhash::HashSet::default();
         let samples: Vec<&Finding> =
             near.into_iter().chain(far).filter(|finding| seen.insert(type_of(finding))).take(MOST_EVIDENCE).collect();
-        let mut evidence = Vec::new();
-        for finding in &samples {
-            let new: Vec<&str> = finding.evidence.iter().map(String::as_str).filter(|text| seen.insert(text)).collect();
-            if samples.len() == 1 {
-                evidence.extend(new.into_iter().map(str::to_owned));
-            } else if !new.is_empty() {
-                evidence.push(format!("`{}`: {}", type_of(finding), new.join(" ")));
-            }
-        }
+        let named = |finding: &&Finding| {
+            prose!("`{}`: {}", type_of(finding), Prose::join(finding.evidence.iter().cloned(), " "))
+        };
+        let evidence =
+            if let [only] = samples[..] { only.evidence.clone() } else { samples.iter().map(named).collect() };
         (evidence, samples.iter().filter_map(|finding| finding.cited_page()).filter(|page| seen.insert(page)).collect())
     }
 }
@@ -165,7 +178,33 @@ pub fn is_web_page(url: &str) -> bool {
     (url.starts_with("https://") || url.starts_with("http://")) && url.bytes().all(is_plain)
 }
 
+impl Verdict {
+    /// `announced` and `hidden` in the order in which they are shown, each with whether it is `hidden`.
+    pub fn headline(&self) -> [(&Prose, bool); 2] {
+        let (announced, hidden) = ((&self.announced, false), (&self.hidden, true));
+        if self.leads_with_failure { [hidden, announced] } else { [announced, hidden] }
+    }
+}
+
 impl Finding {
+    /// What happens to the child, and through which attribute: "collides on `name`".
+    pub fn label(&self) -> Prose {
+        let words = match self.mechanism() {
+            Mechanism::Orphaned => "orphaned, linked by",
+            Mechanism::Stripped => "stripped from",
+            Mechanism::Blocked => "blocking, linked by",
+            Mechanism::Collides => "collides on",
+            Mechanism::Refused => "refused because of",
+            Mechanism::Erased => "erased, with the same",
+            Mechanism::Overwritten => "overwritten in",
+        };
+        prose!(
+            "{} `{}`",
+            if self.via.is_empty() || self.kind != Kind::Stripped { words } else { "stripped, linked by" },
+            self.attribute
+        )
+    }
+
     pub fn cited_page(&self) -> Option<&str> {
         self.source.as_deref().filter(|url| is_web_page(url))
     }
@@ -185,23 +224,23 @@ impl Group {
 
 impl Replacement {
     /// Sets apart the differences that do not force it.
-    pub fn others_sentence(&self) -> Option<String> {
-        let names = short_list(self.other_differences.iter().map(|name| format!("`{name}`")), MOST_PLACES);
+    pub fn others_sentence(&self) -> Option<Prose> {
+        let names = Prose::short_list(self.other_differences.iter().map(|name| Prose::code(name)), MOST_PLACES);
         match self.other_differences.len() {
             0 => None,
-            1 => Some(format!("{names} differs too, but does not force it.")),
-            _ => Some(format!("{names} differ too, but do not force it.")),
+            1 => Some(prose!("{} differs too, but does not force it.", names)),
+            _ => Some(prose!("{} differ too, but do not force it.", names)),
         }
     }
 }
 
 impl Fix {
     /// Where its HCL goes.
-    pub fn place_sentence(&self) -> Option<String> {
-        let named = |place: &String| if place == ROOT { place.clone() } else { format!("`{place}`") };
-        let places = short_list(self.place.iter().map(named), MOST_PLACES);
-        let module = self.module_source.as_ref().map(|source| format!(", inside the module `{source}`"));
-        (!self.place.is_empty()).then(|| format!("In {places}{}:", module.unwrap_or_default()))
+    pub fn place_sentence(&self) -> Option<Prose> {
+        let named = |place: &String| if place == ROOT { Prose::from(ROOT) } else { Prose::code(place) };
+        let places = Prose::short_list(self.place.iter().map(named), MOST_PLACES);
+        let module = self.module_source.as_ref().map(|source| prose!(", inside the module `{}`", source));
+        (!self.place.is_empty()).then(|| prose!("In {}{}:", places, module.unwrap_or_default()))
     }
 
     /// The PowerShell command, where it differs from the POSIX one.

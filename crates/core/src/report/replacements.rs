@@ -2,9 +2,11 @@
 
 use super::{Force, Replacement, Writer};
 use crate::plan::{Action, Id, Reason, Resource};
+use crate::prose;
+use crate::prose::Prose;
 use crate::redact::{Redacted, path_text};
 use crate::simulation::cause::{Origin, keys_of};
-use crate::text::{count, list, printable, short_list};
+use crate::text::{count, printable};
 use crate::value::{Step, Value};
 
 const MAX_VALUE_LENGTH: usize = 200;
@@ -12,16 +14,13 @@ const MAX_VALUE_LENGTH: usize = 200;
 const CONTEXT: usize = 30;
 const MAX_FORCES: usize = 20;
 
-impl Writer<'_, '_, '_> {
+impl Writer<'_> {
     pub(super) fn replacements(&self) -> Vec<Replacement> {
-        let resources = self.context.plans.resources.iter().enumerate();
-        resources
-            .filter(|(_, resource)| resource.action.replaces() || resource.action == Action::ForgetAndCreate)
-            .map(|(id, resource)| self.replacement(id, resource))
-            .collect()
+        self.assessment.origins.iter().map(|(&id, origins)| self.replacement(id, origins)).collect()
     }
 
-    fn replacement(&self, id: Id, resource: &Resource) -> Replacement {
+    fn replacement(&self, id: Id, origins: &[Origin]) -> Replacement {
+        let resource = self.resource(id);
         let mut forced_by: Vec<Vec<Step>> =
             resource.replace_paths.iter().map(|path| self.redactor.path(resource, path)).collect();
         forced_by.dedup();
@@ -29,7 +28,7 @@ impl Writer<'_, '_, '_> {
         let forcing: foldhash::HashSet<&str> = forced_by.iter().filter_map(|path| path.first()?.key()).collect();
         let mut others = resource.changed_attributes();
         others.retain(|name| !forcing.contains(name) && self.differs(resource, name));
-        let origins = self.context.origins(id);
+
         Replacement {
             address: resource.address.to_string(),
             resource: id,
@@ -37,15 +36,15 @@ impl Writer<'_, '_, '_> {
             forced_by,
             forces,
             other_differences: others.into_iter().map(|name| self.redactor.key(name).into()).collect(),
-            origins: self.shift_cause(id).into_iter().chain(self.chain(&origins)).collect(),
-            fixes: self.fixer.avoid_replacement(id, &origins),
+            origins: self.shift_cause(id).into_iter().chain(self.chain(origins)).collect(),
+            fixes: self.fixes.replacements.get(&id).cloned().unwrap_or_default(),
         }
     }
 
     /// Whether the attribute really differs, as opposed to being written anew for a new object.
     fn differs(&self, resource: &Resource, name: &str) -> bool {
         let (before, after) = (resource.before.get(name), resource.after().get(name));
-        let is_unset = self.context.plans.sets(resource, &[name.to_owned()]) == Some(false);
+        let is_unset = self.facts.plans.sets(resource, &[name.to_owned()]) == Some(false);
         match before {
             _ if resource.unknown.get(name).marks_any() => false,
             Value::Null if is_unset => false,
@@ -61,7 +60,7 @@ impl Writer<'_, '_, '_> {
         let is_dropped = !before.value.is_empty() && (after.value.is_empty() || path.len() == 1);
         // Dynamic blocks leave no trace in the configuration, so a block's absence there proves nothing.
         let is_blocks = before.value.at(0).entries().len() + after.value.at(0).entries().len() > 0;
-        let plans = self.context.plans;
+        let plans = self.facts.plans;
         let keys = keys_of(path);
         let is_unset = plans.sets(resource, &keys) == Some(false)
             && (keys.len() < 2 || plans.sets(resource, &keys[..keys.len() - 1]) == Some(true));
@@ -77,48 +76,47 @@ impl Writer<'_, '_, '_> {
     }
 
     /// Once the chain has reached another resource, it is that one's value that is followed.
-    fn chain(&self, origins: &[Origin]) -> Vec<String> {
+    fn chain(&self, origins: &[Origin]) -> Vec<Prose> {
         let upstream = origins.iter().position(|origin| matches!(origin, Origin::Resource(_) | Origin::Trigger(_)));
         let subject = |at| if upstream.is_some_and(|upstream| at > upstream) { "That" } else { "The new value" };
         origins.iter().enumerate().map(|(at, origin)| self.origin(origin, subject(at))).collect()
     }
 
-    fn origin(&self, origin: &Origin, subject: &str) -> String {
+    fn origin(&self, origin: &Origin, subject: &str) -> Prose {
         let changed = |id: Id| {
             let upstream = self.resource(id);
-            let forcing = upstream
-                .replace_paths
-                .iter()
-                .map(|path| format!("`{}`", path_text(&self.redactor.path(upstream, path))));
+            let forcing =
+                upstream.replace_paths.iter().map(|path| Prose::code(path_text(&self.redactor.path(upstream, path))));
             let because = match upstream.reason {
-                Some(Reason::Tainted) => " because it is tainted".to_owned(),
-                Some(Reason::Requested) => " on request".to_owned(),
-                Some(Reason::Triggered) => " by a trigger".to_owned(),
-                _ if forcing.len() > 0 => format!(" because of {}", short_list(forcing, 3)),
-                _ => String::new(),
+                Some(Reason::Tainted) => " because it is tainted".into(),
+                Some(Reason::Requested) => " on request".into(),
+                Some(Reason::Triggered) => " by a trigger".into(),
+                _ if forcing.len() > 0 => prose!(" because of {}", Prose::short_list(forcing, 3)),
+                _ => Prose::default(),
             };
             match upstream.action {
-                Action::Read => format!("`{}`, which is read only at apply time", upstream.address),
-                action => format!("`{}`, which is {}{because}", upstream.address, action.participle()),
+                Action::Read => prose!("`{}`, which is read only at apply time", upstream.address),
+                action => prose!("`{}`, which is {}{}", upstream.address, action.participle(), because),
             }
         };
         match origin {
             Origin::Input(input) if input.module.is_empty() => {
-                format!("{subject} comes from the variable `{}`.", printable(&input.name))
+                prose!("{} comes from the variable `{}`.", subject, printable(&input.name))
             }
             Origin::Input(input) => {
-                format!(
-                    "{subject} comes through the input `{}` of `{}`.",
+                prose!(
+                    "{} comes through the input `{}` of `{}`.",
+                    subject,
                     printable(&input.name),
                     printable(&input.module)
                 )
             }
-            Origin::Resource(id) => format!("{subject} follows {}.", changed(*id)),
-            Origin::Trigger(id) => format!("The trigger is probably {}.", changed(*id)),
-            Origin::Lookup(block) => format!("{subject} uses `{}`, whose answer may have changed.", printable(block)),
-            Origin::Local => format!("{subject} passes through a local value, which the plan does not show."),
-            Origin::Inputs(more) => format!("{subject} also uses {}.", count(*more, "other input")),
-            Origin::Further(id) => format!("The cause of `{}` tells the rest.", self.resource(*id).address),
+            Origin::Resource(id) => prose!("{} follows {}.", subject, changed(*id)),
+            Origin::Trigger(id) => prose!("The trigger is probably {}.", changed(*id)),
+            Origin::Lookup(block) => prose!("{} uses `{}`, whose answer may have changed.", subject, printable(block)),
+            Origin::Local => prose!("{} passes through a local value, which the plan does not show.", subject),
+            Origin::Inputs(more) => prose!("{} also uses {}.", subject, count(*more, "other input")),
+            Origin::Further(id) => prose!("The cause of `{}` tells the rest.", self.resource(*id).address),
         }
     }
 }
@@ -136,24 +134,24 @@ fn says_the_same(a: &Value, b: &Value) -> bool {
     }
 }
 
-fn reason(resource: &Resource, forces: &[Force], more: usize) -> String {
+fn reason(resource: &Resource, forces: &[Force], more: usize) -> Prose {
     let paths = |only_missing: bool| {
         let chosen = forces.iter().filter(|force| force.missing_from_configuration || !only_missing);
-        list(&chosen.map(|force| format!("`{}`", force.path)).collect::<Vec<_>>())
+        Prose::list(chosen.map(|force| Prose::code(&force.path)))
     };
     let mut text = match resource.reason {
-        Some(Reason::Tainted) => "It is tainted.".to_owned(),
-        Some(Reason::Requested) => "It was named in `-replace`.".to_owned(),
-        Some(Reason::Triggered) => "Its `replace_triggered_by` fired.".to_owned(),
-        _ if forces.is_empty() => "The plan does not say why; Terraform before 0.15 never does.".to_owned(),
-        _ if more > 0 => format!("{} cannot be changed in place, nor can {}.", paths(false), count(more, "other")),
-        _ => format!("{} cannot be changed in place.", paths(false)),
+        Some(Reason::Tainted) => "It is tainted.".into(),
+        Some(Reason::Requested) => "It was named in `-replace`.".into(),
+        Some(Reason::Triggered) => "Its `replace_triggered_by` fired.".into(),
+        _ if forces.is_empty() => "The plan does not say why; Terraform before 0.15 never does.".into(),
+        _ if more > 0 => prose!("{} cannot be changed in place, nor can {}.", paths(false), count(more, "other")),
+        _ => prose!("{} cannot be changed in place.", paths(false)),
     };
     if forces.iter().any(|force| force.missing_from_configuration) {
-        text += &format!(
+        text.push(&prose!(
             " The configuration does not set {}: as after a provider upgrade, nobody may have meant this change.",
             paths(true)
-        );
+        ));
     }
     text
 }

@@ -1,6 +1,6 @@
 //! Opens a report that was stored earlier.
 
-use super::Report;
+use super::{Apply, Report};
 use crate::input::Problem;
 use crate::input::document::Document;
 
@@ -26,10 +26,24 @@ pub fn open(document: &Document) -> Result<Report, Problem> {
         group.findings.is_sorted_by(|a, b| a < b)
             && group.findings.iter().all(|&at| report.findings.get(at).is_some_and(|f| f.group == number))
     };
-    let is_whole = resources.all(|id| id < report.resources.len())
+    let is_whole = report.apply.as_ref().is_none_or(|apply| is_in_range(apply, &report))
+        && resources.all(|id| id < report.resources.len())
         && groups.all(|&group| group < report.groups.len())
         && report.groups.iter().enumerate().all(lists_own_findings)
         && report.groups.iter().map(|group| group.findings.len()).sum::<usize>() == report.findings.len()
         && report.resources.iter().all(|resource| resource.plan < report.plans.len());
     if is_whole { Ok(report) } else { Err(Problem::BrokenReport) }
+}
+
+fn is_in_range(apply: &Apply, report: &Report) -> bool {
+    let of_failures = apply
+        .failures
+        .iter()
+        .flat_map(|failure| failure.left_deleted.iter().copied().chain(failure.then.iter().map(|harm| harm.resource)));
+    let mut resources = apply.steps.iter().filter_map(|step| step.resource).chain(of_failures);
+    let failing = apply.failures.iter().flat_map(|failure| failure.never_runs.iter().chain([&failure.step]));
+    let mut steps = failing.chain(report.findings.iter().flat_map(|finding| &finding.step));
+    resources.all(|id| id < report.resources.len())
+        && steps.all(|&at| at < apply.steps.len())
+        && apply.steps.iter().enumerate().all(|(at, step)| step.after.iter().all(|&earlier| earlier < at))
 }

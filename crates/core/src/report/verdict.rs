@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Counts, Finding, Level, NoteKind, Partial, PartialReason, Report, Writer, losses};
-use crate::catalog::{Confidence, Kind};
+use super::{Counts, Finding, Level, NoteKind, Partial, PartialReason, Report, Writer, failures, losses};
+use crate::catalog::{Confidence, Kind, Mechanism};
 use crate::plan::{Action, Plans};
-use crate::simulation::Outcome;
-use crate::text::{count, list, number, short_list};
+use crate::prose;
+use crate::prose::Prose;
+use crate::text::{count, list, number};
 
 const MOST_LIMITS: usize = 3;
 
@@ -22,7 +23,7 @@ fn counts(report: &Report) -> Counts {
     }
 }
 
-fn announced(report: &Report, plans: &Plans) -> String {
+fn announced(report: &Report, plans: &Plans) -> Prose {
     let with = |wanted: &[Action]| report.resources.iter().filter(|resource| wanted.contains(&resource.action)).count();
     let kinds = [
         (with(&[Action::Replace, Action::ReplaceCreateFirst, Action::ForgetAndCreate]), "replacement"),
@@ -37,35 +38,42 @@ fn announced(report: &Report, plans: &Plans) -> String {
     ];
     let changes: Vec<String> = kinds.iter().filter(|(n, _)| *n > 0).map(|(n, noun)| count(*n, noun)).collect();
     let changes = match plans.workspaces.iter().map(|workspace| workspace.changed_outputs).sum() {
-        _ if !changes.is_empty() => list(&changes),
-        0 => "no changes".to_owned(),
-        outputs => format!("only {}", count(outputs, "output change")),
+        _ if !changes.is_empty() => Prose::plain(list(&changes)),
+        0 => "no changes".into(),
+        outputs => prose!("only {}", count(outputs, "output change")),
     };
     let start = match report.plans.iter().filter(|plan| !plan.is_state).count() {
-        0 => format!("This is a state of {}.", count(report.resources.len(), "resource")),
-        1 => format!("The plan announces {changes}."),
-        plans => format!("{} plans announce {changes}.", number(plans)),
+        0 => prose!("This is a state of {}.", count(report.resources.len(), "resource")),
+        1 => prose!("The plan announces {}.", changes),
+        plans => prose!("{} plans announce {}.", number(plans), changes),
     };
     if report.what_if.is_empty() {
         return start;
     }
-    let asked = short_list(report.what_if.iter().map(|&id| format!("`{}`", report.resources[id].address)), 2);
-    let question = format!("What if {asked} {} replaced", if report.what_if.len() == 1 { "is" } else { "are" });
-    if kinds.iter().all(|(n, _)| *n == 0) { format!("{question}?") } else { format!("{start} {question} too?") }
+    let asked = Prose::short_list(report.what_if.iter().map(|&id| Prose::code(&report.resources[id].address)), 2);
+    let question = prose!("What if {} {} replaced", asked, if report.what_if.len() == 1 { "is" } else { "are" });
+    if kinds.iter().all(|(n, _)| *n == 0) { prose!("{}?", question) } else { prose!("{} {} too?", start, question) }
 }
 
-/// "It also orphans 2 resources, and 1 change is blocked.", or nothing.
-fn damage(report: &Report, findings: &[&Finding], subject: Subject) -> Option<String> {
-    let of_kind = |kind| findings.iter().filter(move |finding| finding.kind == kind);
+/// "The apply fails. It also orphans 2 resources.", or nothing.
+fn damage(report: &Report, findings: &[&Finding], subject: Subject) -> Option<Prose> {
     let several = report.plans.iter().filter(|plan| !plan.is_state).count() > 1;
-    let ending = if subject == Subject::WhatIf || several { "" } else { "s" };
-    let verbs =
-        [(Kind::Orphaned, "orphan"), (Kind::Stripped, "strip")].map(|(kind, verb)| (of_kind(kind).count(), verb));
-    let harms: Vec<String> = verbs
-        .iter()
-        .filter(|(n, _)| *n > 0)
-        .map(|(n, verb)| format!("{verb}{ending} {}", count(*n, "resource")))
-        .collect();
+    let is_singular = subject != Subject::WhatIf && !several;
+    let harm = |(mechanism, verb): (Mechanism, &str)| {
+        let found: Vec<_> = findings.iter().filter(|finding| finding.mechanism() == mechanism).collect();
+        let (can, ending) = match found.iter().all(|finding| finding.race) {
+            true if subject != Subject::WhatIf => ("can ", ""),
+            _ => ("", if is_singular { "s" } else { "" }),
+        };
+        (!found.is_empty()).then(|| format!("{can}{verb}{ending} {}", count(found.len(), "resource")))
+    };
+    let verbs = [
+        (Mechanism::Orphaned, "orphan"),
+        (Mechanism::Stripped, "strip"),
+        (Mechanism::Erased, "erase"),
+        (Mechanism::Overwritten, "overwrite"),
+    ];
+    let harms: Vec<String> = verbs.into_iter().filter_map(harm).collect();
     let mut lost = findings.iter().filter(|finding| finding.kind != Kind::Blocked);
     let all_no_op = lost.all(|finding| report.resources[finding.resource].action == Action::NoOp);
     let (start, end) = match (subject, several) {
@@ -77,16 +85,23 @@ fn damage(report: &Report, findings: &[&Finding], subject: Subject) -> Option<St
             ("It also", if all_no_op { " that it shows as unchanged" } else { " without saying so" })
         }
     };
-    let mut clauses = Vec::from_iter((!harms.is_empty()).then(|| format!("{start} {}{end}", list(&harms))));
-    let blocked = of_kind(Kind::Blocked).map(|finding| finding.group).collect::<BTreeSet<_>>().len();
-    let verb = match (subject, blocked) {
-        (Subject::WhatIf, _) => "would be",
-        (_, 1) => "is",
-        _ => "are",
+    let harms = (!harms.is_empty()).then(|| prose!("{} {}{}.", start, list(&harms), end));
+    let apply = match subject {
+        Subject::PlanItself => "The plan's own apply",
+        _ if several => "An apply",
+        _ => "The apply",
     };
-    let already = if subject == Subject::PlanItself { " already" } else { "" };
-    clauses.extend((blocked > 0).then(|| format!("{} {verb}{already} blocked", count(blocked, "change"))));
-    (!clauses.is_empty()).then(|| clauses.join(", and ") + ".")
+    let blocked = findings
+        .iter()
+        .filter(|finding| finding.kind == Kind::Blocked)
+        .map(|finding| finding.group)
+        .collect::<BTreeSet<_>>()
+        .len();
+    // A report from before the apply was simulated has no steps to tell of.
+    let blocked = (blocked > 0)
+        .then(|| prose!("{} {} blocked.", count(blocked, "change"), if blocked == 1 { "is" } else { "are" }));
+    let failure = failures::sentence(report, apply, subject == Subject::WhatIf).or(blocked);
+    Some(Prose::join(failure.into_iter().chain(harms), " ")).filter(|text| !text.is_empty())
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -97,7 +112,7 @@ enum Subject {
     PlanItself,
 }
 
-fn hidden(report: &Report, counts: Counts, is_incomplete: bool) -> String {
+fn hidden(report: &Report, counts: Counts, is_incomplete: bool) -> Prose {
     let (added, own): (Vec<&Finding>, Vec<&Finding>) =
         report.findings.iter().filter(|finding| finding.is_claim()).partition(|finding| finding.is_what_if);
     let only_states = report.partial.iter().any(|partial| partial.reason == PartialReason::StateOnly);
@@ -108,22 +123,28 @@ fn hidden(report: &Report, counts: Counts, is_incomplete: bool) -> String {
         false => Subject::PlanItself,
     };
     let spared =
-        report.what_if_spares.filter(|&n| n > 0).map(|n| format!("It would end {} of the plan.", count(n, "finding")));
+        report.what_if_spares.filter(|&n| n > 0).map(|n| prose!("It would end {} of the plan.", count(n, "finding")));
     let own = damage(report, &own, subject);
     let nothing_added = (subject == Subject::PlanItself && (own.is_some() || spared.is_some())).then(|| {
-        format!("That would add no hidden damage{}.", if is_incomplete { " in what could be judged" } else { "" })
+        prose!("That would add no hidden damage{}.", if is_incomplete { " in what could be judged" } else { "" })
     });
-    let sentences = [damage(report, &added, Subject::WhatIf).or(nothing_added), spared, own];
+    let later = Some(failures::later_harms(report))
+        .filter(|&n| n > 0)
+        .map(|n| prose!("Once the apply gets through, there will be {}.", count(n, "more finding")));
+    let uncovered = Some(report.harms_behind_accepted().len())
+        .filter(|&n| n > 0)
+        .map(|n| prose!("The accepted failures uncover {}.", count(n, "more finding")));
+    let sentences = [damage(report, &added, Subject::WhatIf).or(nothing_added), spared, own, later, uncovered];
     match sentences.into_iter().flatten().collect::<Vec<_>>().as_slice() {
-        [] if only_states => "There is no change to check.".to_owned(),
-        [] if counts.accepted > 0 => "No hidden damage found beyond what is accepted.".to_owned(),
-        [] if is_incomplete => "No hidden damage found in what could be judged.".to_owned(),
-        [] => "No hidden damage found.".to_owned(),
-        sentences => sentences.join(" "),
+        [] if only_states => "There is no change to check.".into(),
+        [] if counts.accepted > 0 => "No hidden damage found beyond what is accepted.".into(),
+        [] if is_incomplete => "No hidden damage found in what could be judged.".into(),
+        [] => "No hidden damage found.".into(),
+        sentences => Prose::join(sentences.iter().cloned(), " "),
     }
 }
 
-fn caveats(report: &Report, counts: Counts) -> Vec<String> {
+fn caveats(report: &Report, counts: Counts) -> Vec<Prose> {
     let mut caveats = Vec::new();
     let mut alike = BTreeMap::<(&PartialReason, &str), Vec<&Partial>>::new();
     for partial in &report.partial {
@@ -135,20 +156,28 @@ fn caveats(report: &Report, counts: Counts) -> Vec<String> {
     for ((reason, _), alike) in alike {
         limits += usize::from(*reason == PartialReason::Limit);
         let is_alone = report.plans.len() == 1 && *reason != PartialReason::Unreadable;
-        let plans = short_list(alike.iter().map(|partial| partial.plan.clone()), 3);
-        let plans = if is_alone { String::new() } else { format!(" ({plans})") };
+        let plans = Prose::short_list(alike.iter().map(|partial| Prose::plain(&partial.plan)), 3);
+        let plans = if is_alone { Prose::default() } else { prose!(" ({})", plans) };
         if *reason != PartialReason::Limit || limits <= MOST_LIMITS {
-            caveats.push(format!("Partial{plans}: {}", alike[0].message));
+            caveats.push(prose!("Partial{}: {}", plans, alike[0].message));
         }
     }
     if limits > MOST_LIMITS {
         caveats
-            .push(format!("Partial: limits cut the analysis short in {}.", count(limits - MOST_LIMITS, "more place")));
+            .push(prose!("Partial: limits cut the analysis short in {}.", count(limits - MOST_LIMITS, "more place")));
     }
     if !report.not_judged.is_empty() {
-        let addresses = short_list(report.not_judged.iter().map(|entry| format!("`{}`", entry.address)), 2);
-        caveats.push(format!("The dependants of {addresses} are not judged."));
+        let addresses = Prose::short_list(report.not_judged.iter().map(|entry| Prose::code(&entry.address)), 2);
+        caveats.push(prose!("The dependants of {} are not judged.", addresses));
     }
+    // Without a finding, it made no difference: steps that nothing orders are taken to race.
+    caveats.extend(
+        report
+            .apply
+            .iter()
+            .filter(|_| !report.findings.is_empty())
+            .flat_map(|apply| apply.unknown.iter().take(MOST_LIMITS).cloned()),
+    );
     let notes = |kind: NoteKind| report.notes.iter().filter(move |note| note.kind == kind);
     let assumed = notes(NoteKind::Assumption).filter(|note| note.resource.is_some()).count();
     let others = [
@@ -158,7 +187,7 @@ fn caveats(report: &Report, counts: Counts) -> Vec<String> {
         (counts.possible, "possible finding", "to look at"),
         (counts.accepted, "finding", "accepted"),
     ];
-    caveats.extend(others.iter().filter(|(n, ..)| *n > 0).map(|(n, noun, end)| format!("{} {end}.", count(*n, noun))));
+    caveats.extend(others.iter().filter(|(n, ..)| *n > 0).map(|(n, noun, end)| prose!("{} {}.", count(*n, noun), end)));
     caveats
 }
 
@@ -166,39 +195,50 @@ fn caveats(report: &Report, counts: Counts) -> Vec<String> {
 pub(super) fn weigh(report: &mut Report) {
     let counts = counts(report);
     let is_incomplete = !report.partial.is_empty() || !report.not_judged.is_empty();
-    report.verdict.level = match counts.orphaned + counts.stripped + counts.blocked {
-        0 if is_incomplete => Level::Incomplete,
-        0 => Level::NoneFound,
-        _ => Level::Damage,
-    };
+    report.verdict.level =
+        match counts.orphaned + counts.stripped + counts.blocked + report.harms_behind_accepted().len() {
+            0 if is_incomplete => Level::Incomplete,
+            0 => Level::NoneFound,
+            _ => Level::Damage,
+        };
     report.verdict.hidden = hidden(report, counts, is_incomplete);
     report.verdict.caveats = caveats(report, counts);
     report.verdict.counts = counts;
+    report.verdict.leads_with_failure = report.apply.is_some() && report.what_if.is_empty() && counts.blocked > 0;
 }
 
-impl Writer<'_, '_, '_> {
-    pub(super) fn add_verdict(&self, report: &mut Report, outcome: &Outcome) {
-        report.verdict.announced = announced(report, self.context.plans);
+impl Writer<'_> {
+    pub(super) fn add_verdict(&self, report: &mut Report) {
+        report.verdict.announced = announced(report, self.facts.plans);
         report.verdict.losses = losses::sentences(report);
-        report.verdict.checked = self.checked(report, outcome);
+        report.verdict.checked = self.checked(report);
         weigh(report);
     }
 
-    fn checked(&self, report: &Report, outcome: &Outcome) -> String {
+    fn checked(&self, report: &Report) -> Prose {
         let updates = report.resources.iter().filter(|resource| resource.action == Action::Update).count();
+        let creates = self.assessment.outcome.entries.iter().filter(|entry| entry.is_create).count();
         let checks = [
-            (outcome.doomed.len(), "replaced or deleted resource", "for orphans and blocks"),
+            (self.assessment.doomed.len(), "replaced or deleted resource", "for orphans and blocks"),
             (updates, "update", "for strips"),
+            (creates.saturating_sub(self.assessment.without_key), "create", "for collisions"),
         ];
-        let done = checks.iter().filter(|(n, ..)| *n > 0).map(|(n, noun, end)| format!("{} {end}", count(*n, noun)));
+        let done = checks.iter().filter(|(n, ..)| *n > 0).map(|(n, noun, end)| prose!("{} {}", count(*n, noun), end));
         let resources = count(report.plans.iter().map(|plan| plan.resources).sum(), "resource");
-        let means = match self.context.catalog.rule_count() {
-            0 => "by inference alone".to_owned(),
-            rules => format!("by {} and by inference", count(rules, "rule")),
+        let means = match self.facts.catalog.rule_count() {
+            0 => "by inference alone".into(),
+            rules => prose!("by {} and by inference", count(rules, "rule")),
         };
-        match done.collect::<Vec<_>>().join(", and ") {
-            done if done.is_empty() => format!("Checked {resources}: nothing is replaced, deleted or updated."),
-            done => format!("Checked {done}, among {resources}, {means}."),
-        }
+        let unchecked = Some(self.assessment.without_key).filter(|&n| n > 0).map(|n| {
+            prose!(
+                "{} not checked for collisions: no key is known for the type.",
+                if n == 1 { "1 create was".to_owned() } else { format!("{} were", count(n, "create")) }
+            )
+        });
+        let checked = match Prose::list(done) {
+            done if done.is_empty() => prose!("Checked {}: nothing is replaced, deleted or updated.", resources),
+            done => prose!("Checked {}, among {}, {}.", done, resources, means),
+        };
+        Prose::join([checked].into_iter().chain(unchecked), " ")
     }
 }

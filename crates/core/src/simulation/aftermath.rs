@@ -1,10 +1,10 @@
 //! Recognises the plan that repairs an earlier loss.
 
+use super::world::World;
 use foldhash::HashMap;
 
-use super::Context;
-use super::inline::{self, Entries, Fields};
-use super::strip::parent_selectors;
+use super::inline::{self, Entries, Fields, parent_selectors};
+
 use crate::catalog::Effect;
 use crate::catalog::rule::Inline;
 use crate::links::Edge;
@@ -22,45 +22,41 @@ pub struct Repair {
     pub relapse: Option<Vec<String>>,
 }
 
-impl Context<'_, '_> {
-    pub fn repairs(&self) -> Vec<Repair> {
-        let resources = self.plans.resources.iter().enumerate();
-        let repaired =
-            resources.filter(|(_, resource)| resource.action == Action::Create && !resource.vanished.is_null());
-        let mut declared = Declared::default();
-        repaired.map(|(child, _)| self.repair(child, &mut declared)).collect()
-    }
+pub fn repairs(world: &World) -> Vec<Repair> {
+    let resources = world.plans.resources.iter().enumerate();
+    let repaired = resources.filter(|(_, resource)| resource.action == Action::Create && !resource.vanished.is_null());
+    let mut declared = Declared::default();
+    repaired.map(|(child, _)| repair(world, child, &mut declared)).collect()
+}
 
-    fn repair(&self, child: Id, declared: &mut Declared) -> Repair {
-        let rules = |edge: Edge<'_>| edge.link.matches.iter().map(|found| found.rule).collect::<Vec<_>>();
-        let stays = |edge: &Edge| self.plans.resources[edge.parent].action != Action::Delete;
-        let parents = || self.links.parents(child).filter(stays);
-        let relapse = parents().find_map(|edge| {
-            Some((edge.parent, rules(edge).into_iter().find_map(|rule| self.relapse(edge, rule, declared))?))
-        });
-        let container =
-            parents().find(|edge| rules(*edge).iter().any(|&rule| self.catalog.rules[rule].effect == Effect::Deletes));
-        match relapse {
-            Some((parent, argument)) => Repair { child, parent: Some(parent), relapse: Some(argument) },
-            None => Repair { child, parent: container.map(|edge| edge.parent), relapse: None },
-        }
+fn repair(world: &World, child: Id, declared: &mut Declared) -> Repair {
+    let rules = |edge: Edge<'_>| edge.link.matches.iter().map(|found| found.rule).collect::<Vec<_>>();
+    let stays = |edge: &Edge| world.plans.resources[edge.parent].action != Action::Delete;
+    let parents = || world.links.parents(child).filter(stays);
+    let relapse = parents().find_map(|edge| {
+        Some((edge.parent, rules(edge).into_iter().find_map(|rule| relapse(world, edge, rule, declared))?))
+    });
+    let container =
+        parents().find(|edge| rules(*edge).iter().any(|&rule| world.catalog.rules[rule].effect == Effect::Deletes));
+    match relapse {
+        Some((parent, argument)) => Repair { child, parent: Some(parent), relapse: Some(argument) },
+        None => Repair { child, parent: container.map(|edge| edge.parent), relapse: None },
     }
+}
 
-    fn relapse(&self, edge: Edge, number: usize, declared: &mut Declared) -> Option<Vec<String>> {
-        let rule = &self.catalog.rules[number];
-        let (parent, child) = (&self.plans.resources[edge.parent], &self.plans.resources[edge.child]);
-        let inline = rule.inline.as_ref().filter(|_| rule.effect != Effect::None)?;
-        let path =
-            inline.paths().into_iter().find(|path| rule.resets || self.is_configured(edge.parent, &path.0[0]))?;
-        if let Inline::Keyed(fields) = inline {
-            let provider = self.catalog.provider_of(&parent.type_name);
-            let entries = || Entries::new(parent.after(), &parent_selectors(fields), provider);
-            let declared = declared.entry((edge.parent, number)).or_insert_with(entries);
-            let own: Fields =
-                fields.iter().map(|(_, selector)| inline::field(child.object(), selector, 0, provider)).collect();
-            let used = inline::used(&own);
-            inline::tuples(&own, &used).iter().find(|tuple| !declared.hold(&used, tuple))?;
-        }
-        Some(path.0[..1].to_vec())
+fn relapse(world: &World, edge: Edge, number: usize, declared: &mut Declared) -> Option<Vec<String>> {
+    let rule = &world.catalog.rules[number];
+    let (parent, child) = (&world.plans.resources[edge.parent], &world.plans.resources[edge.child]);
+    let inline = rule.inline.as_ref().filter(|_| rule.effect != Effect::None)?;
+    let path = inline.paths().into_iter().find(|path| rule.resets || world.is_configured(edge.parent, &path.0[0]))?;
+    if let Inline::Keyed(fields) = inline {
+        let provider = world.catalog.provider_of(&parent.type_name);
+        let entries = || Entries::new(parent.after(), &parent_selectors(fields), provider);
+        let declared = declared.entry((edge.parent, number)).or_insert_with(entries);
+        let own: Fields =
+            fields.iter().map(|(_, selector)| inline::field(child.object(), selector, 0, provider)).collect();
+        let used = inline::used(&own);
+        inline::tuples(&own, &used).iter().find(|tuple| !declared.hold(&used, tuple))?;
     }
+    Some(path.0[..1].to_vec())
 }

@@ -1,7 +1,7 @@
 //! Follows the value that forces a replacement back to its first cause.
 
-use super::Context;
-use super::memo::Givers;
+use super::cache::Givers;
+use super::world::World;
 use crate::plan::config::{Input, Target, Trace};
 use crate::plan::{Action, Id, Reason, Resource, address};
 use crate::value::Step;
@@ -32,118 +32,120 @@ pub fn keys_of(path: &[Step]) -> Vec<String> {
     path.iter().filter_map(Step::key).map(str::to_owned).collect()
 }
 
-impl Context<'_, '_> {
-    /// Nearest first.
-    pub fn origins(&self, id: Id) -> Vec<Origin> {
-        let mut origins = Vec::new();
-        let mut next = Some((id, None));
-        while let Some((current, attribute)) = next.take() {
-            if origins.len() >= MAX_STEPS {
-                origins.push(Origin::Further(current));
-                break;
-            }
-            next = self.origin_of(current, attribute, &mut origins).filter(|(upstream, _)| *upstream != id);
+/// Nearest first.
+pub fn origins(world: &World, id: Id) -> Vec<Origin> {
+    let mut origins = Vec::new();
+    let mut next = Some((id, None));
+    while let Some((current, attribute)) = next.take() {
+        if origins.len() >= MAX_STEPS {
+            origins.push(Origin::Further(current));
+            break;
         }
-        origins
+        next = origin_of(world, current, attribute, &mut origins).filter(|(upstream, _)| *upstream != id);
     }
+    origins
+}
 
-    /// Appends where the resource's change comes from, and returns the resource and attribute to go on with.
-    fn origin_of(
-        &self,
-        id: Id,
-        attribute: Option<Vec<String>>,
-        origins: &mut Vec<Origin>,
-    ) -> Option<(Id, Option<Vec<String>>)> {
-        let resource = &self.plans.resources[id];
-        let paths: Vec<Vec<String>> = match resource.action {
-            action if action.replaces() || action == Action::ForgetAndCreate => {
-                resource.replace_paths.iter().map(|path| keys_of(path)).collect()
-            }
-            Action::Read => vec![Vec::new()],
-            Action::Update => attribute.into_iter().collect(),
-            _ => Vec::new(),
+/// Appends where the resource's change comes from, and returns the resource and attribute to go on with.
+fn origin_of(
+    world: &World,
+    id: Id,
+    attribute: Option<Vec<String>>,
+    origins: &mut Vec<Origin>,
+) -> Option<(Id, Option<Vec<String>>)> {
+    let resource = &world.plans.resources[id];
+    let paths: Vec<Vec<String>> = match resource.action {
+        action if action.replaces() || action == Action::ForgetAndCreate => {
+            resource.replace_paths.iter().map(|path| keys_of(path)).collect()
+        }
+        Action::Read => vec![Vec::new()],
+        Action::Update => attribute.into_iter().collect(),
+        _ => Vec::new(),
+    };
+    let traces: Vec<_> = paths.iter().map(|path| (path, world.plans.trace(resource, path))).collect();
+    for (path, trace) in &traces {
+        if let Some((upstream, target)) = changed_target(world, resource, path, trace) {
+            push_inputs(origins, trace.inputs.iter().filter(|input| !input.module.is_empty()));
+            return push_new(origins, Origin::Resource(upstream)).then(|| (upstream, Some(target.attribute.clone())));
+        }
+    }
+    let is_triggered = resource.reason == Some(Reason::Triggered);
+    let is_unexplained = traces.iter().any(|(path, trace)| trace.dead_end && resource.unknown.marks(path));
+    if (is_triggered || is_unexplained || resource.action == Action::Read)
+        && let Some(upstream) = changed_dependency(world, resource)
+    {
+        origins.extend(is_unexplained.then_some(Origin::Local));
+        let origin = if is_triggered { Origin::Trigger(upstream) } else { Origin::Resource(upstream) };
+        return push_new(origins, origin).then_some((upstream, None));
+    }
+    if let Some((_, trace)) = traces.first().filter(|_| resource.action != Action::Read) {
+        push_inputs(origins, trace.inputs.iter());
+        let is_data = |target: &&Target| target.is_data_source();
+        origins.extend(trace.targets.iter().find(is_data).map(|target| Origin::Lookup(target.block.clone())));
+        origins.extend(trace.dead_end.then_some(Origin::Local));
+    }
+    None
+}
+
+fn changed_target<'t>(
+    world: &World,
+    resource: &Resource,
+    path: &[String],
+    trace: &'t Trace,
+) -> Option<(Id, &'t Target)> {
+    trace.targets.iter().find_map(|target| {
+        let id = instance_meant(world, resource, path, &target.block, &target.key)?;
+        let upstream = &world.plans.resources[id];
+        let passes_change = |name: &String| {
+            upstream.unknown.get(name).marks_any() || upstream.before.get(name) != upstream.after().get(name)
         };
-        let traces: Vec<_> = paths.iter().map(|path| (path, self.plans.trace(resource, path))).collect();
-        for (path, trace) in &traces {
-            if let Some((upstream, target)) = self.changed_target(resource, path, trace) {
-                push_inputs(origins, trace.inputs.iter().filter(|input| !input.module.is_empty()));
-                return push_new(origins, Origin::Resource(upstream))
-                    .then(|| (upstream, Some(target.attribute.clone())));
+        (!upstream.managed || target.attribute.first().is_none_or(passes_change)).then_some((id, target))
+    })
+}
+
+/// Something changed that the resource depends on, by its configuration or its state. Replacements come first.
+fn changed_dependency(world: &World, resource: &Resource) -> Option<Id> {
+    let module = address::block(resource.module());
+    let written = world.plans.block_of(resource).into_iter().flat_map(|block| &block.declaration.depends_on);
+    let written = written.map(|name| address::join(&module, &address::block(name.as_str())));
+    let stored = resource.dependencies().map(str::to_owned);
+    let changed = written.chain(stored).filter_map(|block| instance_meant(world, resource, &[], &block, ""));
+    changed.min_by_key(|&id| world.plans.resources[id].action)
+}
+
+/// References lose instance keys, so the instance is told by its key, its module or the value that it gave.
+fn instance_meant(world: &World, resource: &Resource, path: &[String], block: &str, key: &str) -> Option<Id> {
+    let changed = world.plans.changed_instances(resource.workspace, block);
+    let local = address::split_module(block).1;
+    let beside = |key: &str| {
+        let address = address::join(resource.module(), &format!("{local}{key}"));
+        world.plans.find(resource.workspace, &address).filter(|id| changed.binary_search(id).is_ok())
+    };
+    let gave_value = || {
+        let old = resource.before.get(path.first()?).as_str().filter(|_| !changed.is_empty())?;
+        let mut cache = world.cache.borrow_mut();
+        let givers =
+            cache.givers.entry((resource.workspace, block.to_owned())).or_insert_with(|| givers(world, changed));
+        givers.get(&(key.to_owned(), old.to_owned())).copied()
+    };
+    let is_only = |id: &Id| changed.len() == 1 && (key.is_empty() || world.plans.resources[*id].key() == key);
+    beside(key)
+        .or_else(gave_value)
+        .or_else(|| beside(resource.key()).filter(|_| key.is_empty()))
+        .or_else(|| changed.first().copied().filter(is_only))
+}
+
+fn givers(world: &World, instances: &[Id]) -> Givers {
+    let mut givers = Givers::default();
+    for &id in instances {
+        let resource = &world.plans.resources[id];
+        for text in resource.before.entries().iter().filter_map(|(_, value)| value.as_str()) {
+            for key in ["", resource.key()] {
+                givers.entry((key.to_owned(), text.to_owned())).or_insert(id);
             }
         }
-        let is_triggered = resource.reason == Some(Reason::Triggered);
-        let is_unexplained = traces.iter().any(|(path, trace)| trace.dead_end && resource.unknown.marks(path));
-        if (is_triggered || is_unexplained || resource.action == Action::Read)
-            && let Some(upstream) = self.changed_dependency(resource)
-        {
-            origins.extend(is_unexplained.then_some(Origin::Local));
-            let origin = if is_triggered { Origin::Trigger(upstream) } else { Origin::Resource(upstream) };
-            return push_new(origins, origin).then_some((upstream, None));
-        }
-        if let Some((_, trace)) = traces.first().filter(|_| resource.action != Action::Read) {
-            push_inputs(origins, trace.inputs.iter());
-            let is_data = |target: &&Target| target.is_data_source();
-            origins.extend(trace.targets.iter().find(is_data).map(|target| Origin::Lookup(target.block.clone())));
-            origins.extend(trace.dead_end.then_some(Origin::Local));
-        }
-        None
     }
-
-    fn changed_target<'t>(&self, resource: &Resource, path: &[String], trace: &'t Trace) -> Option<(Id, &'t Target)> {
-        trace.targets.iter().find_map(|target| {
-            let id = self.instance_meant(resource, path, &target.block, &target.key)?;
-            let upstream = &self.plans.resources[id];
-            let passes_change = |name: &String| {
-                upstream.unknown.get(name).marks_any() || upstream.before.get(name) != upstream.after().get(name)
-            };
-            (!upstream.managed || target.attribute.first().is_none_or(passes_change)).then_some((id, target))
-        })
-    }
-
-    /// Something changed that the resource depends on, by its configuration or its state. Replacements come first.
-    fn changed_dependency(&self, resource: &Resource) -> Option<Id> {
-        let module = address::block(resource.module());
-        let written = self.plans.block_of(resource).into_iter().flat_map(|block| &block.declaration.depends_on);
-        let written = written.map(|name| address::join(&module, &address::block(name.as_str())));
-        let stored = resource.dependencies().map(str::to_owned);
-        let changed = written.chain(stored).filter_map(|block| self.instance_meant(resource, &[], &block, ""));
-        changed.min_by_key(|&id| self.plans.resources[id].action)
-    }
-
-    /// References lose instance keys, so the instance is told by its key, its module or the value that it gave.
-    fn instance_meant(&self, resource: &Resource, path: &[String], block: &str, key: &str) -> Option<Id> {
-        let changed = self.plans.changed_instances(resource.workspace, block);
-        let local = address::split_module(block).1;
-        let beside = |key: &str| {
-            let address = address::join(resource.module(), &format!("{local}{key}"));
-            self.plans.find(resource.workspace, &address).filter(|id| changed.binary_search(id).is_ok())
-        };
-        let gave_value = || {
-            let old = resource.before.get(path.first()?).as_str().filter(|_| !changed.is_empty())?;
-            let mut memo = self.memo.borrow_mut();
-            let givers =
-                memo.givers.entry((resource.workspace, block.to_owned())).or_insert_with(|| self.givers(changed));
-            givers.get(&(key.to_owned(), old.to_owned())).copied()
-        };
-        let is_only = |id: &Id| changed.len() == 1 && (key.is_empty() || self.plans.resources[*id].key() == key);
-        beside(key)
-            .or_else(gave_value)
-            .or_else(|| beside(resource.key()).filter(|_| key.is_empty()))
-            .or_else(|| changed.first().copied().filter(is_only))
-    }
-
-    fn givers(&self, instances: &[Id]) -> Givers {
-        let mut givers = Givers::default();
-        for &id in instances {
-            let resource = &self.plans.resources[id];
-            for text in resource.before.entries().iter().filter_map(|(_, value)| value.as_str()) {
-                for key in ["", resource.key()] {
-                    givers.entry((key.to_owned(), text.to_owned())).or_insert(id);
-                }
-            }
-        }
-        givers
-    }
+    givers
 }
 
 fn push_inputs<'t>(origins: &mut Vec<Origin>, mut inputs: impl Iterator<Item = &'t Input>) {

@@ -1,12 +1,14 @@
 //! Which rule speaks for a link, and on what assumptions.
 
-use std::collections::BTreeSet;
+use super::mirror::is_mirrored;
+use super::world::World;
+
 use std::net::IpAddr;
 
-use foldhash::HashSet;
 use ipnet::IpNet;
 
-use super::{Context, Outcome, Remark};
+use super::cache::RulePart;
+use super::harm::{Assumption, Remark};
 use crate::catalog::condition::{Condition, Expected};
 use crate::catalog::rule::{Event, Rule};
 use crate::catalog::template::Path;
@@ -39,144 +41,125 @@ fn reach_remark(reach: Reach) -> Vec<Remark> {
     if reach == Reach::Home { Vec::new() } else { vec![Remark::Reach(reach)] }
 }
 
-impl Context<'_, '_> {
-    /// Each rule that applies, in order. `assumed` gathers what was assumed on the way, also to pass a rule over.
-    pub(super) fn decisions<'d>(
-        &'d self,
-        edge: Edge<'d>,
-        event: Event,
-        assumed: &'d mut Vec<String>,
-    ) -> impl Iterator<Item = Decision> {
-        edge.link.matches.iter().filter_map(move |found| {
-            let rule = &self.catalog.rules[found.rule];
-            if !rule.applies_on(event)
-                || (event == Event::Delete && self.is_mirrored(edge, rule))
-                || !self.conditions_hold(rule, edge, assumed)
-            {
-                return None;
-            }
-            let mut decision = Decision {
-                effect: rule.effect,
-                confidence: rule.confidence.weakest(found.reach.confidence()),
-                rule: Some(found.rule),
-                remarks: reach_remark(found.reach),
-            };
-            if rule.by_name && event == Event::Delete && self.links.is_retired(edge.parent) {
-                decision.effect = Effect::Detaches;
-                decision.doubt(Remark::NameRetired);
-            } else if edge.link.inferred.is_some() {
-                decision.doubt(Remark::OtherForm);
-            }
-            assumed.iter().for_each(|assumption| decision.doubt(Remark::Assumption(assumption.clone())));
-            Some(decision)
-        })
-    }
-
-    /// What the parent's delete does to the child. A cascade does not ask a guard flag, so there `deletes` wins.
-    pub(super) fn on_delete(&self, edge: Edge, in_cascade: bool) -> Option<Decision> {
-        if let Some(inferred) = edge.link.inferred.as_ref().filter(|inferred| !inferred.has_rule) {
-            return Some(Decision {
-                effect: inferred.effect(),
-                confidence: inferred.confidence(),
-                rule: None,
-                remarks: reach_remark(inferred.reach),
-            });
+/// Each rule that applies, in order. `assumed` gathers what was assumed on the way, also to pass a rule over.
+pub fn decisions<'d>(
+    world: &'d World,
+    edge: Edge<'d>,
+    event: Event,
+    assumed: &'d mut Vec<Assumption>,
+) -> impl Iterator<Item = Decision> {
+    edge.link.matches.iter().filter_map(move |found| {
+        let rule = &world.catalog.rules[found.rule];
+        if !rule.applies_on(event)
+            || (event == Event::Delete && is_mirrored(world, edge, rule))
+            || !conditions_hold(world, found.rule, edge, assumed)
+        {
+            return None;
         }
-        let mut assumed = Vec::new();
-        let mut decisions = self.decisions(edge, Event::Delete, &mut assumed);
-        let first = decisions.next()?;
-        if first.confidence == Confidence::Possible && self.links.is_retired(edge.parent) {
-            return Some(decisions.find(|later| later.remarks.contains(&Remark::NameRetired)).unwrap_or(first));
-        }
-        let swept_along = in_cascade && first.effect == Effect::Blocks;
-        Some(decisions.take_while(|_| swept_along).find(|later| later.effect == Effect::Deletes).unwrap_or(first))
-    }
-
-    fn conditions_hold(&self, rule: &Rule, edge: Edge, assumed: &mut Vec<String>) -> bool {
-        let wanted = || rule.when.0.iter().map(|c| (c, true)).chain(rule.unless.0.iter().map(|c| (c, false)));
-        let may_assume =
-            |(condition, _): &(&Condition, bool)| matches!(condition, Condition::Version(_) | Condition::Provider(..));
-        // Those come last, so that nothing is assumed about a rule that fails anyway.
-        let mut ordered = wanted().filter(|entry| !may_assume(entry)).chain(wanted().filter(may_assume));
-        ordered.all(|(condition, expected)| self.holds(condition, rule, edge, assumed) == expected)
-    }
-
-    fn holds(&self, condition: &Condition, rule: &Rule, edge: Edge, assumed: &mut Vec<String>) -> bool {
-        let parent = &self.plans.resources[edge.parent];
-        let key = (std::ptr::from_ref(condition).addr(), edge.parent);
-        let once = |work_out: &dyn Fn() -> bool| *self.memo.borrow_mut().conditions.entry(key).or_insert_with(work_out);
-        match condition {
-            Condition::Parent(path, expected) => once(&|| expected.holds_at(parent.object(), &path.0)),
-            Condition::Child(path, expected) => expected.holds_at(self.plans.resources[edge.child].object(), &path.0),
-            Condition::Provider(path, expected) => self.setting_is(parent, path, expected, assumed),
-            Condition::Changed(paths) => once(&|| paths.iter().any(|path| changes(parent, path))),
-            Condition::Configured(paths) => once(&|| paths.iter().any(|path| self.plans.configures(parent, &path.0))),
-            Condition::Has(paths) => paths.iter().any(|path| parent.object().entry(&path.0[0]).is_some()),
-            Condition::Uncovers(ranges, addresses) => {
-                uncovers(parent, ranges, &self.plans.resources[edge.child], addresses)
-            }
-            Condition::Version(range) => self.version_is_in(*range, rule, parent, assumed),
-            Condition::Updates(types) => {
-                let is_changed =
-                    |id: Id| self.plans.resources[id].action.changes() && types.matches(&self.types.of(id).names);
-                once(&|| self.links.children(edge.parent).any(|linked| is_changed(linked.child)))
-            }
-        }
-    }
-
-    fn setting_is(&self, resource: &Resource, path: &Path, expected: &Expected, assumed: &mut Vec<String>) -> bool {
-        let (holds, taken_as) = match self.plans.workspace_of(resource).setting(resource, &path.0) {
-            Setting::Unset => return false,
-            Setting::Constant(value) => return expected.holds_at(value, &[]),
-            Setting::FromVariable(name, value) => {
-                (expected.holds_at(value, &[]), format!("equals `{}`", printable(name)))
-            }
-            Setting::Computed => (false, "has its default".to_owned()),
+        let mut decision = Decision {
+            effect: rule.effect,
+            confidence: rule.confidence.weakest(found.reach.confidence()),
+            rule: Some(found.rule),
+            remarks: reach_remark(found.reach),
         };
-        let assumption = format!(
-            "Assumes that the provider's `{path}` {taken_as}. The plan does not show the expression, so check it: \
-             with another value, the outcome is another."
-        );
-        assumed.extend((!assumed.contains(&assumption)).then_some(assumption));
-        holds
-    }
-
-    /// What was assumed about deletes that were then found to harm nothing.
-    pub(super) fn delete_assumptions(&self, outcome: &Outcome) -> BTreeSet<(Id, String)> {
-        let harmed: HashSet<Id> = outcome.harms.iter().map(|harm| harm.child).collect();
-        let mut all = BTreeSet::new();
-        for edge in outcome.doomed.iter().flat_map(|&parent| self.links.children(parent)) {
-            let child = &self.plans.resources[edge.child];
-            let is_spared = child.exists() && child.action.keeps_object() && !outcome.supposed.contains(&edge.child);
-            if is_spared && !harmed.contains(&edge.child) {
-                let mut assumed = Vec::new();
-                let decision = self.decisions(edge, Event::Delete, &mut assumed).next();
-                let is_harmless = decision.is_none_or(|decision| decision.effect == Effect::None);
-                all.extend(assumed.into_iter().filter(|_| is_harmless).map(|assumption| (edge.parent, assumption)));
-            }
+        if rule.by_name && event == Event::Delete && world.links.is_retired(edge.parent) {
+            decision.effect = Effect::Detaches;
+            decision.doubt(Remark::NameRetired);
+        } else if edge.link.inferred.is_some() {
+            decision.doubt(Remark::OtherForm);
         }
-        all
-    }
+        assumed.iter().for_each(|assumption| decision.doubt(Remark::Assumption(assumption.clone())));
+        Some(decision)
+    })
+}
 
-    fn version_is_in(&self, range: Range, rule: &Rule, resource: &Resource, assumed: &mut Vec<String>) -> bool {
-        let provider = printable(short_name(resource.provider()));
-        let (admitted, is_locked) = self.plans.workspace_of(resource).versions(resource);
-        if is_locked || range.covers(admitted) || !range.overlaps(admitted) {
-            return range.overlaps(admitted);
-        }
-        let newer_attribute =
-            rule.unless.0.iter().find_map(|c| if let Condition::Has(paths) = c { paths.first() } else { None });
-        let holds = newer_attribute.is_some() || range.covers_newest_of(admitted);
-        let reason = match newer_attribute {
-            Some(attribute) => format!("the resource lacks `{attribute}`, which newer versions have"),
-            None => "Terraform takes the newest version that the constraint admits".to_owned(),
-        };
-        let negation = if holds { "" } else { "not " };
-        assumed.push(format!(
-            "Assumes that {provider} is {negation}{range}: {reason}. Add `.terraform.lock.hcl` to settle it."
-        ));
-        holds
+/// What the parent's delete does to the child. A cascade does not ask a guard flag, so there `deletes` wins.
+pub fn on_delete(world: &World, edge: Edge, in_cascade: bool) -> Option<Decision> {
+    if let Some(inferred) = edge.link.inferred.as_ref().filter(|inferred| !inferred.has_rule) {
+        return Some(Decision {
+            effect: inferred.effect(),
+            confidence: inferred.confidence(),
+            rule: None,
+            remarks: reach_remark(inferred.reach),
+        });
     }
+    let mut assumed = Vec::new();
+    let mut decisions = decisions(world, edge, Event::Delete, &mut assumed);
+    let first = decisions.next()?;
+    if first.confidence == Confidence::Possible && world.links.is_retired(edge.parent) {
+        return Some(decisions.find(|later| later.remarks.contains(&Remark::NameRetired)).unwrap_or(first));
+    }
+    let swept_along = in_cascade && first.effect == Effect::Blocks;
+    Some(decisions.take_while(|_| swept_along).find(|later| later.effect == Effect::Deletes).unwrap_or(first))
+}
+
+fn conditions_hold(world: &World, number: usize, edge: Edge, assumed: &mut Vec<Assumption>) -> bool {
+    let rule = &world.catalog.rules[number];
+    let wanted = || rule.when.0.iter().map(|c| (c, true)).chain(rule.unless.0.iter().map(|c| (c, false))).enumerate();
+    let may_assume = |(_, (condition, _)): &(usize, (&Condition, bool))| {
+        matches!(condition, Condition::Version(_) | Condition::Provider(..))
+    };
+    // Those come last, so that nothing is assumed about a rule that fails anyway.
+    let mut ordered = wanted().filter(|entry| !may_assume(entry)).chain(wanted().filter(may_assume));
+    ordered.all(|(at, (condition, expected))| holds(world, condition, (number, at), edge, assumed) == expected)
+}
+
+fn holds(world: &World, condition: &Condition, part: RulePart, edge: Edge, assumed: &mut Vec<Assumption>) -> bool {
+    let (parent, rule, key) = (world.resource(edge.parent), &world.catalog.rules[part.0], (part, edge.parent));
+    let once = |work_out: &dyn Fn() -> bool| *world.cache.borrow_mut().conditions.entry(key).or_insert_with(work_out);
+    match condition {
+        Condition::Parent(path, expected) => once(&|| expected.holds_at(parent.object(), &path.0)),
+        Condition::Child(path, expected) => expected.holds_at(world.plans.resources[edge.child].object(), &path.0),
+        Condition::Provider(path, expected) => setting_is(world, parent, &path.0, expected, assumed),
+        Condition::Changed(paths) => once(&|| paths.iter().any(|path| changes(parent, path))),
+        Condition::Configured(paths) => once(&|| paths.iter().any(|path| world.plans.configures(parent, &path.0))),
+        Condition::Has(paths) => paths.iter().any(|path| parent.object().entry(&path.0[0]).is_some()),
+        Condition::Uncovers(ranges, addresses) => {
+            uncovers(parent, ranges, &world.plans.resources[edge.child], addresses)
+        }
+        Condition::Version(range) => version_is_in(world, *range, rule, parent, assumed),
+        Condition::Updates(types) => {
+            let is_changed =
+                |id: Id| world.plans.resources[id].action.changes() && types.matches(&world.types.of(id).names);
+            once(&|| world.links.children(edge.parent).any(|linked| is_changed(linked.child)))
+        }
+    }
+}
+
+pub fn setting_is(
+    world: &World,
+    resource: &Resource,
+    path: &[String],
+    expected: &Expected,
+    assumed: &mut Vec<Assumption>,
+) -> bool {
+    let (holds, variable) = match world.plans.workspace_of(resource).setting(resource, path) {
+        Setting::Unset => return false,
+        Setting::Constant(value) => return expected.holds_at(value, &[]),
+        Setting::FromVariable(name, value) => (expected.holds_at(value, &[]), Some(printable(name).into_owned())),
+        Setting::Computed => (false, None),
+    };
+    let assumption = Assumption::Setting { path: path.join("."), variable };
+    assumed.extend((!assumed.contains(&assumption)).then_some(assumption));
+    holds
+}
+
+fn version_is_in(world: &World, range: Range, rule: &Rule, resource: &Resource, assumed: &mut Vec<Assumption>) -> bool {
+    let provider = printable(short_name(resource.provider()));
+    let (admitted, is_locked) = world.plans.workspace_of(resource).versions(resource);
+    if is_locked || range.covers(admitted) || !range.overlaps(admitted) {
+        return range.overlaps(admitted);
+    }
+    let newer_attribute =
+        rule.unless.0.iter().find_map(|c| if let Condition::Has(paths) = c { paths.first() } else { None });
+    let holds = newer_attribute.is_some() || range.covers_newest_of(admitted);
+    assumed.push(Assumption::Version {
+        provider: provider.into_owned(),
+        range,
+        is_in: holds,
+        lacks: newer_attribute.map(Path::to_string),
+    });
+    holds
 }
 
 /// Whether the parent's ranges contain one of the child's addresses or ranges before the change, but not after it.

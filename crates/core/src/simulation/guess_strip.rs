@@ -1,11 +1,11 @@
 //! Strips without a rule: an update removes an entry that looks like what a child manages.
 
+use super::world::World;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 
-use super::Context;
 use super::decide::Decision;
 use super::inline::canonical;
 use crate::catalog::entries::InferenceWords;
@@ -13,7 +13,7 @@ use crate::catalog::{Confidence, Effect};
 use crate::crowd::FEW;
 use crate::links::Edge;
 use crate::links::naming::{ends_in, extends, last_word, name_in, same_word, type_words};
-use crate::plan::{Action, Resource};
+use crate::plan::{Action, ID, Resource};
 use crate::value::{self, Value};
 
 /// A block that agrees with a child in this many fields is the child's, whatever it is called.
@@ -65,8 +65,8 @@ fn values_in<'v>(entry: &'v Value<'v>) -> impl Iterator<Item = Cow<'v, str>> {
 }
 
 /// The fields of a block that say what it is.
-fn telling_fields<'v>(entry: &'v Value<'v>) -> impl Iterator<Item = &'v value::Entry<'v>> {
-    entry.entries().iter().filter(|(field, _)| field != "id" && field != "description")
+fn telling_fields<'v>(entry: &'v Value<'v>, words: &InferenceWords) -> impl Iterator<Item = &'v value::Entry<'v>> {
+    entry.entries().iter().filter(|(field, _)| !words.untelling.iter().any(|name| name == field))
 }
 
 /// The child's values under this field's name, or a longer form of it.
@@ -77,13 +77,13 @@ fn counterparts<'v>(field: &'v str, child: &'v Resource<'v>) -> impl Iterator<It
 }
 
 impl<'r> Entries<'r> {
-    fn add(&mut self, argument: &'r str, entries: Vec<&'r Value<'r>>) {
+    fn add(&mut self, argument: &'r str, entries: Vec<&'r Value<'r>>, words: &InferenceWords) {
         let fields = self.by_field.entry(argument).or_default();
         for &entry in &entries {
             let number = self.all.len();
             self.all.push((argument, entry));
             values_in(entry).for_each(|text| self.by_value.entry(text.into_owned()).or_default().push(number));
-            for (name, value) in telling_fields(entry).filter(|(_, value)| texts(value).next().is_some()) {
+            for (name, value) in telling_fields(entry, words).filter(|(_, value)| texts(value).next().is_some()) {
                 let field = fields.entry(name).or_default();
                 field.count += 1;
                 texts(value).for_each(|text| field.by_value.entry(text.into_owned()).or_default().push(number));
@@ -120,7 +120,7 @@ impl<'r> Entries<'r> {
 }
 
 impl<'r> Edits<'r> {
-    pub(super) fn of(parent: &'r Resource<'r>, words: &InferenceWords) -> Self {
+    pub fn of(parent: &'r Resource<'r>, words: &InferenceWords) -> Self {
         let mut edits = Self::default();
         for name in parent.changed_attributes() {
             let (before, after) = (parent.before.get(name), parent.after().get(name));
@@ -128,8 +128,12 @@ impl<'r> Edits<'r> {
                 continue;
             }
             let kept: HashSet<String> = members(after).iter().map(canonical).collect();
-            edits.remaining.add(name, members(after).iter().collect());
-            edits.removed.add(name, members(before).iter().filter(|entry| !kept.contains(&canonical(entry))).collect());
+            edits.remaining.add(name, members(after).iter().collect(), words);
+            edits.removed.add(
+                name,
+                members(before).iter().filter(|entry| !kept.contains(&canonical(entry))).collect(),
+                words,
+            );
             if after.is_empty() && !matches!(before, Value::Bool(_)) {
                 edits.emptied.push((name, &members(before)[0]));
             }
@@ -139,9 +143,9 @@ impl<'r> Edits<'r> {
 }
 
 /// How many of a block's fields have the child's value. `None` if one has another.
-fn agreement(entry: &Value, child: &Resource) -> Option<usize> {
+fn agreement(entry: &Value, child: &Resource, words: &InferenceWords) -> Option<usize> {
     let mut agreeing = 0;
-    for (field, value) in telling_fields(entry) {
+    for (field, value) in telling_fields(entry, words) {
         let (theirs, ours): (Vec<_>, Vec<_>) = (texts(value).collect(), counterparts(field, child).collect());
         if ours.iter().any(|text| theirs.contains(text)) {
             agreeing += 1;
@@ -180,14 +184,14 @@ impl Suspect<'_> {
         let shares_word = self.words.stem(argument).split('_').any(|word| self.is_subject(word));
         self.is_subject(noun(argument))
             || self.is_subject(last_word(argument))
-            || (shares_word && attribute == "id")
+            || (shares_word && attribute == ID)
             || (same_word(noun(argument), noun(attribute)) && (self.is_attachment || (shares_word && self.is_owned)))
     }
 
     /// The argument that loses an entry with the child's values, and whether the names bear that out.
     fn lost_entry<'r>(&self, edits: &Edits<'r>, may_compare: &dyn Fn(usize) -> bool) -> Option<(bool, &'r str)> {
         let may_be_key =
-            |(name, value): &&value::Entry| !self.words.is_opaque(name, value) && value != self.parent.before.get("id");
+            |(name, value): &&value::Entry| !self.words.is_opaque(name, value) && value != self.parent.before.get(ID);
         let attributes = self.child.before.entries().iter().filter(may_be_key);
         let mut found = None;
         for (name, text) in attributes.flat_map(|(name, value)| texts(value).map(move |text| (name, text))) {
@@ -199,11 +203,13 @@ impl Suspect<'_> {
             let mut best_kept = HashMap::<&str, Option<usize>>::default();
             for (argument, entry) in remaining.iter().map(|&at| edits.remaining.all[at]) {
                 let best = best_kept.entry(argument).or_default();
-                *best = agreement(entry, self.child).max(*best);
+                *best = agreement(entry, self.child, self.words).max(*best);
             }
             for (argument, entry) in removed.iter().map(|&at| edits.removed.all[at]) {
                 let kept = best_kept.get(argument).copied().flatten();
-                let Some(agreeing) = agreement(entry, self.child).filter(|&own| Some(own) > kept) else { continue };
+                let Some(agreeing) = agreement(entry, self.child, self.words).filter(|&own| Some(own) > kept) else {
+                    continue;
+                };
                 let is_sure = self.is_about(argument, name) || (self.is_part && agreeing >= ENOUGH_FIELDS);
                 found = found.max((is_sure || (self.is_part && agreeing > 0)).then_some((is_sure, argument)));
             }
@@ -215,35 +221,33 @@ impl Suspect<'_> {
     fn emptied_argument<'r>(&self, edits: &Edits<'r>) -> Option<&'r str> {
         let is_child_itself = |(argument, entry): &&Entry| {
             self.words.stem(argument).split('_').all(|word| self.is_subject(word))
-                && agreement(entry, self.child).is_some()
+                && agreement(entry, self.child, self.words).is_some()
         };
         edits.emptied.iter().filter(|_| self.is_part).find(is_child_itself).map(|(argument, _)| *argument)
     }
 }
 
-impl Context<'_, '_> {
-    pub(super) fn guess_strip(&self, edge: Edge, edits: &Edits) -> Option<(Decision, Vec<String>)> {
-        let (parent, child) = (&self.plans.resources[edge.parent], &self.plans.resources[edge.child]);
-        let (words, signs) = (&self.catalog.inference, edge.link.inferred.as_deref());
-        let [parent_type, child_type] = [edge.parent, edge.child].map(|id| self.types.of(id));
-        let is_known = |&rule: &usize| self.catalog.rules[rule].is_about(&parent_type.names, &child_type.names);
-        if parent_type.inline_rules.iter().any(is_known) || signs.is_some_and(|signs| signs.secondary) {
-            return None;
-        }
-        let is_attachment = words.is_attachment(&child.type_name);
-        let is_part = is_attachment || extends(&child.type_name, &parent.type_name);
-        let is_owned = is_part || signs.is_some_and(|signs| signs.wording.owner);
-        let suspect = Suspect { parent, child, words, is_attachment, is_part, is_owned };
-        let emptied = suspect.emptied_argument(edits).map(|argument| (true, argument));
-        let (is_sure, argument) =
-            suspect.lost_entry(edits, &|entries| self.may_compare(entries, edge.child)).max(emptied)?;
-        let by_rule = edge.link.matches.iter().map(|found| found.reach.confidence()).min();
-        let link = signs.map(|signs| signs.link_confidence()).or(by_rule).unwrap_or_default();
-        let own = if is_sure && child.action != Action::Update { Confidence::Likely } else { Confidence::Possible };
-        let effect = if is_part && !is_attachment { Effect::Deletes } else { Effect::Detaches };
-        Some((
-            Decision { effect, confidence: link.weakest(own), rule: None, remarks: Vec::new() },
-            vec![argument.to_owned()],
-        ))
+pub fn guess_strip(world: &World, edge: Edge, edits: &Edits) -> Option<(Decision, Vec<String>)> {
+    let (parent, child) = (&world.plans.resources[edge.parent], &world.plans.resources[edge.child]);
+    let (words, signs) = (&world.catalog.inference, edge.link.inferred.as_deref());
+    let [parent_type, child_type] = [edge.parent, edge.child].map(|id| world.types.of(id));
+    let is_known = |&rule: &usize| world.catalog.rules[rule].is_about(&parent_type.names, &child_type.names);
+    if parent_type.inline_rules.iter().any(is_known) || signs.is_some_and(|signs| signs.secondary) {
+        return None;
     }
+    let is_attachment = words.is_attachment(&child.type_name);
+    let is_part = is_attachment || extends(&child.type_name, &parent.type_name);
+    let is_owned = is_part || signs.is_some_and(|signs| signs.wording.owner);
+    let suspect = Suspect { parent, child, words, is_attachment, is_part, is_owned };
+    let emptied = suspect.emptied_argument(edits).map(|argument| (true, argument));
+    let (is_sure, argument) =
+        suspect.lost_entry(edits, &|entries| world.may_compare(entries, edge.child)).max(emptied)?;
+    let by_rule = edge.link.matches.iter().map(|found| found.reach.confidence()).min();
+    let link = signs.map(|signs| signs.link_confidence()).or(by_rule).unwrap_or_default();
+    let own = if is_sure && child.action != Action::Update { Confidence::Likely } else { Confidence::Possible };
+    let effect = if is_part && !is_attachment { Effect::Deletes } else { Effect::Detaches };
+    Some((
+        Decision { effect, confidence: link.weakest(own), rule: None, remarks: Vec::new() },
+        vec![argument.to_owned()],
+    ))
 }

@@ -110,3 +110,7 @@ impl Entries {
             .contains(tuple)
     }
 }
+
+pub fn parent_selectors(fields: &[(Selector, Selector)]) -> Vec<&Selector> {
+    fields.iter().map(|(parent, _)| parent).collect()
+}

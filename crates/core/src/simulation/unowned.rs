@@ -1,12 +1,12 @@
 //! What an update removes that no loaded resource manages: a child in another workspace may.
 
+use super::world::World;
 use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 
-use super::Context;
-use super::inline::{self, Entries, Tuple};
-use super::strip::{is_wholly_unknown, parent_selectors};
+use super::inline::{self, Entries, Tuple, parent_selectors};
+
 use crate::catalog::rule::Inline;
 use crate::catalog::template::{ENTRY_SEPARATOR, Selector};
 use crate::plan::Id;
@@ -19,35 +19,33 @@ pub struct Unowned {
     pub entries: Vec<String>,
 }
 
-impl Context<'_, '_> {
-    /// `owned` has, by argument, the removed entries that belonged to a child.
-    pub(super) fn unowned(&self, id: Id, owned: &HashMap<String, Vec<Tuple>>) -> Vec<Unowned> {
-        let parent = &self.plans.resources[id];
-        let provider = self.catalog.provider_of(&parent.type_name);
-        let mut by_argument = BTreeMap::<&str, (usize, Vec<String>)>::new();
-        for rule in self.types.of(id).inline_rules.iter().map(|&rule| &self.catalog.rules[rule]) {
-            let Some(Inline::Keyed(fields)) = &rule.inline else { continue };
-            let selectors = parent_selectors(fields);
-            let argument = selectors[0].path.0[0].as_str();
-            let (before, after) = (parent.before.get(argument), parent.after().get(argument));
-            // A scalar that takes another value was edited, not removed.
-            let is_edit = before.as_str().is_some() && !after.is_empty();
-            let is_tags = self.catalog.inference.is_mention(argument);
-            if before == after || is_edit || is_tags || is_wholly_unknown(&parent.unknown, &selectors[0].path.0) {
-                continue;
-            }
-            let keys = |object| only_keys(Entries::new(object, &selectors, provider));
-            let before = keys(&parent.before);
-            // Rules for different children key an argument by different fields. The fullest describes it best.
-            let fullness = before.all.iter().flatten().filter(|values| !values.is_empty()).count();
-            if by_argument.get(argument).is_none_or(|(known, _)| fullness > *known) {
-                let owned = owned.get(argument).map_or(&[][..], Vec::as_slice);
-                by_argument.insert(argument, (fullness, removed(&before, keys(parent.after()), &selectors, owned)));
-            }
+/// `owned` has, by argument, the removed entries that belonged to a child.
+pub fn unowned(world: &World, id: Id, owned: &HashMap<String, Vec<Tuple>>) -> Vec<Unowned> {
+    let parent = &world.plans.resources[id];
+    let provider = world.catalog.provider_of(&parent.type_name);
+    let mut by_argument = BTreeMap::<&str, (usize, Vec<String>)>::new();
+    for rule in world.types.of(id).inline_rules.iter().map(|&rule| &world.catalog.rules[rule]) {
+        let Some(Inline::Keyed(fields)) = &rule.inline else { continue };
+        let selectors = parent_selectors(fields);
+        let argument = selectors[0].path.0[0].as_str();
+        let (before, after) = (parent.before.get(argument), parent.after().get(argument));
+        // A scalar that takes another value was edited, not removed.
+        let is_edit = before.as_str().is_some() && !after.is_empty();
+        let is_tags = world.catalog.inference.is_mention(argument);
+        if before == after || is_edit || is_tags || parent.unknown.marks_all(&selectors[0].path.0) {
+            continue;
         }
-        let found = by_argument.into_iter().filter(|(_, (_, entries))| !entries.is_empty());
-        found.map(|(argument, (_, entries))| Unowned { parent: id, argument: argument.to_owned(), entries }).collect()
+        let keys = |object| only_keys(Entries::new(object, &selectors, provider));
+        let before = keys(&parent.before);
+        // Rules for different children key an argument by different fields. The fullest describes it best.
+        let fullness = before.all.iter().flatten().filter(|values| !values.is_empty()).count();
+        if by_argument.get(argument).is_none_or(|(known, _)| fullness > *known) {
+            let owned = owned.get(argument).map_or(&[][..], Vec::as_slice);
+            by_argument.insert(argument, (fullness, removed(&before, keys(parent.after()), &selectors, owned)));
+        }
     }
+    let found = by_argument.into_iter().filter(|(_, (_, entries))| !entries.is_empty());
+    found.map(|(argument, (_, entries))| Unowned { parent: id, argument: argument.to_owned(), entries }).collect()
 }
 
 fn map_key(value: &str) -> &str {

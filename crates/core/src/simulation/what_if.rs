@@ -2,23 +2,17 @@
 
 use foldhash::HashMap;
 
-use super::{Harm, Outcome};
-use crate::catalog::Kind;
-use crate::plan::Id;
+use super::harm::Harm;
 
-/// A child is lost once, whatever takes it. A block is one for each change that it stops.
-fn subject(harm: &Harm) -> (Id, Option<Id>) {
-    (harm.child, (harm.kind == Kind::Blocked).then_some(harm.parent))
-}
-
-/// `own` are the harms of the plan alone. They keep their blame, even where the what-if is the nearer cause.
-pub(super) fn set_apart(outcome: &mut Outcome, own: Vec<Harm>) {
-    let mut own: HashMap<_, Harm> = own.into_iter().map(|harm| (subject(&harm), harm)).collect();
-    for harm in &mut outcome.harms {
-        match own.remove(&subject(harm)) {
+/// `own` are the harms of the plan alone. They keep their blame, even where the what-if is the nearer cause. Returns
+/// how many of them the what-if would end.
+pub fn set_apart(harms: &mut [Harm], own: Vec<Harm>) -> usize {
+    let mut own: HashMap<_, Harm> = own.into_iter().map(|harm| (harm.subject(), harm)).collect();
+    for harm in harms {
+        match own.remove(&harm.subject()) {
             Some(known) if known.is_claim() || !harm.is_claim() => *harm = known,
             _ => harm.is_supposed = true,
         }
     }
-    outcome.spared = own.values().filter(|harm| harm.is_claim()).count();
+    own.values().filter(|harm| harm.is_claim()).count()
 }

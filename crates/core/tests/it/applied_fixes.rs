@@ -3,7 +3,7 @@
 use orphanmap_core::{Fix, Kind, Report};
 use serde::Deserialize;
 
-use crate::recorded::read_json;
+use crate::recorded::{folder_of, read_json};
 use crate::support::{fixture, inputs_of, report_of};
 
 #[derive(Deserialize)]
@@ -45,8 +45,7 @@ fn report_on(folder: &str) -> Report {
 #[test]
 fn what_was_applied_is_still_suggested() {
     for (name, applied) in all_applied() {
-        let mut folders = ["cases", "faults"].map(|set| format!("{set}/{}", applied.case)).into_iter();
-        let report = report_on(&folders.find(|folder| fixture(folder).is_dir()).unwrap());
+        let report = report_on(&folder_of(&applied.case));
         let fixes = report
             .groups
             .into_iter()

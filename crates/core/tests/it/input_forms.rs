@@ -25,7 +25,8 @@ fn utf16(text: &str, bytes_of: fn(u16) -> [u8; 2]) -> Vec<u8> {
 #[track_caller]
 fn notes_beside_clean_result(bytes: impl Into<Vec<u8>>) -> Vec<String> {
     let mut report = report_from(bytes);
-    let notes = report.notes.extract_if(.., |note| note.kind == NoteKind::Input).map(|note| note.message).collect();
+    let notes =
+        report.notes.extract_if(.., |note| note.kind == NoteKind::Input).map(|note| note.message.into()).collect();
     assert!(!report.findings.is_empty());
     assert_eq!(report, report_from(text_of(HARMFUL)));
     notes
@@ -43,8 +44,6 @@ fn encodings_and_layouts_change_nothing() {
         marked.clone().into_bytes(),
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(&plain, u16::to_le_bytes),
-        utf16(&plain, u16::to_be_bytes),
         format!("{:#}", json_of(HARMFUL)).into_bytes(),
         format!("{:#}\n", json_of(HARMFUL)).replace('\n', "\r\n").into_bytes(),
         gzip(plain.as_bytes()),

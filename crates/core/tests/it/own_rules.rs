@@ -66,7 +66,9 @@ fn a_child_that_is_pointed_elsewhere_survives_only_if_it_moves_in_time_or_is_wri
     let found = |folder: fn(Sketch) -> Sketch, more: &str| {
         let rules =
             format!("[[rule]]\nparent = 'acme_folder'\nchild = 'acme_page'\nlink = {{ folder = '{{id}}' }}\n{more}");
-        let page = resource("acme_page.p", json!({ "folder": "f-1" })).updated_to_unknown("folder");
+        let page = resource("acme_page.p", json!({ "folder": "f-1" }))
+            .refers("folder", "acme_folder.f.id")
+            .updated_to_unknown("folder");
         lines(&with_rules(&plan(&[folder(resource("acme_folder.f", json!({ "id": "f-1" }))), page]), &rules))
     };
     assert_eq!(found(Sketch::replaced, "effect = 'deletes'"), ["likely orphaned: acme_folder.f -> acme_page.p"]);

@@ -1,4 +1,4 @@
-//! The recorded cases in `tests/cases`, and how a report is scored against their truth.
+//! The recorded cases in `tests/cases` and `tests/apply-cases`, and how a report is scored against their truth.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
@@ -41,7 +41,8 @@ pub struct Truth {
     #[serde(default)]
     pub forced_by: BTreeMap<String, BTreeSet<String>>,
     #[serde(default)]
-    unsure: Vec<String>,
+    pub unsure: Vec<String>,
+    pub left_deleted: Option<Vec<String>>,
     /// The harm leaves no trace in the plan.
     #[serde(default)]
     hidden: bool,
@@ -175,6 +176,7 @@ impl Score {
             let report = case.report_with(adjust);
             score.add_findings(&case, &report);
             score.add_causes(&case, &report);
+            score.add_left_deleted(&case, &report);
             score.cases += 1;
             score.right += usize::from(score.faults.len() == known);
         }
@@ -220,6 +222,14 @@ impl Score {
         }
         let noise = guesses.iter().filter(|guess| !is_harmed(&guess.child));
         self.noise.extend(noise.map(|guess| format!("{name}: noise: {}", line(guess))));
+    }
+
+    fn add_left_deleted(&mut self, case: &Case, report: &Report) {
+        let mut left = report.apply.as_ref().unwrap().left_deleted.clone();
+        left.sort();
+        if let Some(expected) = case.truth.left_deleted.as_ref().filter(|expected| **expected != left) {
+            self.faults.push(format!("{}: it leaves {expected:?} deleted, not {left:?}", case.name));
+        }
     }
 
     fn add_causes(&mut self, case: &Case, report: &Report) {

@@ -166,7 +166,7 @@ pub fn lines(report: &Report) -> Vec<String> {
     let lines = report
         .findings
         .iter()
-        .map(|f| format!("{} {}: {} -> {}", f.confidence.word(), f.kind.word(), f.parent, f.child));
+        .map(|f| format!("{} {}: {} -> {}", f.confidence.word(), f.mechanism().word(), f.parent, f.child));
     lines.collect::<BTreeSet<_>>().into_iter().collect()
 }
 
@@ -177,7 +177,7 @@ pub fn findings(sketches: &[Sketch]) -> Vec<String> {
 pub const NONE: [&str; 0] = [];
 
 pub fn notes(report: &Report, kind: NoteKind) -> Vec<String> {
-    report.notes.iter().filter(|note| note.kind == kind).map(|note| note.message.clone()).collect()
+    report.notes.iter().filter(|note| note.kind == kind).map(|note| note.message.to_string()).collect()
 }
 
 pub fn case_plan(name: &str) -> Value {

@@ -1,6 +1,9 @@
 //! The recorded cases, rewritten as other people would have written their configurations. The truth stays.
 
+use std::collections::BTreeSet;
+
 use orphanmap_core::Mechanism;
+use orphanmap_core::report::Finding;
 use serde_json::{Value, json};
 
 use crate::recorded::{Case, Harm, Score, all_cases};
@@ -53,10 +56,16 @@ fn links_through_locals() {
 
 #[test]
 fn literal_names_without_any_dependency() {
-    // Only its reference made this policy's update wait for the new role. Without it, the two race.
+    // Only references made this policy's update wait for the new role, and the old address's delete for the
+    // interface's update. Without them, they race.
     let with_race = |mut case: Case| {
         if case.name == "aws-iam-role-replace-updated-policy" {
             case.truth.harm.push(Harm { child: "aws_iam_role_policy.lake".to_owned(), ..case.truth.harm[0].clone() });
+        }
+        if case.name == "azure-public-ip-rename-create-first" {
+            let (parent, child) =
+                ("azurerm_public_ip.gateway".to_owned(), "azurerm_network_interface.gateway".to_owned());
+            case.truth.harm.push(Harm { mechanism: Mechanism::Blocked, parent, child });
         }
         case
     };
@@ -82,12 +91,31 @@ fn deletes_instead_of_replacements() {
 
 #[test]
 fn create_before_destroy() {
-    assert_truth_holds(plain_orphanings(), |plan| {
+    // Most of these parents keep their name, so that their create now fails. Their orphans then wait behind that.
+    for mut case in plain_orphanings() {
+        let plan = &mut case.plans[0];
         for entry in changes(plan).iter_mut().filter(|entry| entry["change"]["actions"] == json!(["delete", "create"]))
         {
             entry["change"]["actions"] = json!(["create", "delete"]);
         }
-    });
+        let report = case.report_with(|_| {});
+        let claims = || report.findings.iter().filter(|finding| finding.is_claim());
+        let orphaned =
+            claims().filter(|finding| finding.mechanism() == Mechanism::Orphaned).map(|finding| &finding.child);
+        let later = report.apply.iter().flat_map(|apply| &apply.failures).flat_map(|failure| &failure.then);
+        let later = later.filter(|harm| harm.mechanism.known() == Some(Mechanism::Orphaned)).map(|harm| &harm.child);
+        let found: BTreeSet<&String> =
+            orphaned.chain(later).filter(|child| !case.truth.unsure.contains(child)).collect();
+        assert_eq!(found, case.truth.harm.iter().map(|harm| &harm.child).collect(), "{}", case.name);
+        let with_itself = |finding: &Finding| {
+            finding.parent == finding.child && [Mechanism::Collides, Mechanism::Erased].contains(&finding.mechanism())
+        };
+        assert!(
+            claims().all(|finding| finding.mechanism() == Mechanism::Orphaned || with_itself(finding)),
+            "{}",
+            case.name
+        );
+    }
 }
 
 #[test]

@@ -47,9 +47,9 @@ fn losses_include_the_orphans_that_hold_data() {
 }
 
 #[test]
-fn a_block_names_its_holder_and_the_way_out() {
+fn a_block_names_its_child_and_the_way_out() {
     let report = of_case("aws-s3-replace-blocked-by-object");
-    assert_eq!(report.verdict.hidden, "1 change is blocked.");
+    assert_eq!(report.verdict.hidden, "The apply fails.");
     assert_eq!(report.groups[0].title, "1 object blocks this replacement");
     assert!(report.groups[0].explanation.ends_with(" Nothing makes the object let go before the delete."));
     assert_eq!(

@@ -2,7 +2,7 @@
 
 use super::{Paint, Palette, Shape};
 use crate::Tone;
-use crate::prose::keep_end;
+use crate::columns::keep_end;
 use crate::scene::{Edge, Node, Rect, Routing, Scene, Style};
 
 pub fn edge(scene: &Scene, edge: &Edge, palette: Palette) -> Shape {

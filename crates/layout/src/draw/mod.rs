@@ -10,7 +10,7 @@ mod shape;
 pub use palette::{Paint, Palette};
 pub use shape::Shape;
 
-use crate::prose::keep_end;
+use crate::columns::keep_end;
 use crate::scene::{Frame, Rect, Scene, Style, TITLE_HEIGHT};
 
 pub const MONOSPACE: &str = "ui-monospace, SFMono-Regular, Menlo, Consolas, 'DejaVu Sans Mono', monospace";

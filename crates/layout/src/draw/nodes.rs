@@ -2,7 +2,7 @@
 
 use super::{Paint, Palette, Shape};
 use crate::Tone;
-use crate::prose::{columns, keep_end, keep_start};
+use crate::columns::{columns, keep_end, keep_start};
 use crate::scene::{Button, Emphasis, INSET, Node, Rect, Style};
 
 const RADIUS: i32 = 8;
@@ -58,7 +58,7 @@ fn lines(node: &Node, is_folded: bool, palette: Palette) -> Vec<Shape> {
             Style::Name => (keep_end(text, room), Paint::Text),
             // What the plan says of a harmed resource is not worth half a word.
             Style::Status if !is_folded && node.tone < Tone::Destroyed && columns(text) > room => {
-                (keep_start(text.split(" · ").next().unwrap_or_default(), room), Paint::Ink(node.tone))
+                (keep_start(node.short_status.as_ref().unwrap_or(text), room), Paint::Ink(node.tone))
             }
             Style::Status => (keep_start(text, room), Paint::Ink(node.tone)),
         };

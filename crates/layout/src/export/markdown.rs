@@ -1,8 +1,8 @@
 //! A comment for a pull request.
 
-use orphanmap_core::report::{Group, Level, Lost, Replacement};
-use orphanmap_core::text::{count, cut_end, list, number, short_list};
-use orphanmap_core::{Fix, Report};
+use orphanmap_core::report::{Ending, EndingLine, Group, Level, Lost, Replacement};
+use orphanmap_core::text::{count, list, number, short_list};
+use orphanmap_core::{Fix, Prose, Report};
 
 use super::markup::{code, code_block, sentence};
 use super::mermaid;
@@ -46,6 +46,13 @@ impl Comment {
 
 pub fn markdown(report: &Report) -> String {
     let mut comment = Comment { text: verdict(report), ..Comment::default() };
+    let endings = report.endings();
+    comment.fill_up_to(
+        ROOM / 3,
+        "### What the apply does\n\n",
+        "part of the apply",
+        Vec::from_iter(endings.chunk_by(|a, b| a.ending == b.ending)).into_iter().map(|lines| ending(report, lines)),
+    );
     let lost = report.lost();
     let line = |lost: &Lost| format!("- {}: {}\n", code(&report.located(lost.resource)), sentence(&lost.sentence));
     comment.fill_up_to(ROOM / 2, "### What is lost\n\n", "lost resource", lost.iter().map(line));
@@ -73,14 +80,18 @@ pub fn markdown(report: &Report) -> String {
         text +=
             &format!("\n**Left out to fit a comment:** {}. The HTML and JSON reports have it all.\n", list(&left_out));
     }
-    text + &format!("\n<sub>orphanmap · {} · {}</sub>\n", short(&loaded(report)), short(&report.verdict.checked))
+    text + &format!(
+        "\n<sub>orphanmap · {} · {}</sub>\n",
+        short(&Prose::plain(loaded(report))),
+        short(&report.verdict.checked)
+    )
 }
 
-fn short(text: &str) -> String {
-    sentence(&cut_end(text, LONGEST_SENTENCE))
+fn short(text: &Prose) -> String {
+    sentence(&text.cut_end(LONGEST_SENTENCE))
 }
 
-fn paragraph(text: &str) -> String {
+fn paragraph(text: &Prose) -> String {
     sentence(text) + "\n\n"
 }
 
@@ -93,7 +104,7 @@ fn verdict(report: &Report) -> String {
         Level::NoneFound if report.is_reassuring() => "✓ ",
         Level::NoneFound => "",
     };
-    let mut text = format!("## {sign}{} {}\n\n", short(&verdict.announced), short(&verdict.hidden));
+    let mut text = format!("## {sign}{}\n\n", verdict.headline().map(|(sentence, _)| short(sentence)).join(" "));
     for remarks in [&verdict.losses, &verdict.caveats] {
         text.extend(remarks.iter().take(MOST_REMARKS).map(|remark| short(remark) + "\n\n"));
         let more = remarks.len().saturating_sub(MOST_REMARKS);
@@ -111,16 +122,36 @@ fn verdict(report: &Report) -> String {
     text
 }
 
+/// The long lists that ask for no decision are folded.
+fn ending(report: &Report, lines: &[EndingLine]) -> String {
+    let line =
+        |line: &EndingLine| format!("- {}: {}\n", code(&report.located(line.resource)), sentence(&line.remark()));
+    let mut list: String = lines.iter().take(MOST_CHILDREN).map(line).collect();
+    list.extend(
+        (lines.len() > MOST_CHILDREN)
+            .then(|| format!("- and {} more, left out here\n", number(lines.len() - MOST_CHILDREN))),
+    );
+    match lines[0].ending {
+        folded @ (Ending::NeverRuns | Ending::RunsAnyway) => format!(
+            "<details><summary>{}: {}</summary>\n\n{list}\n</details>\n\n",
+            folded.heading(),
+            count(lines.len(), "step")
+        ),
+        ending => format!("**{}**\n\n{list}\n", ending.heading()),
+    }
+}
+
 fn group(report: &Report, group: &Group) -> String {
     let mut text =
         format!("### {} {} ({})\n\n", group.kind.symbol(), sentence(&group.title), report.standing_of(group));
     text += &format!("{}: {}", code(&report.located(group.resource)), paragraph(&group.explanation));
     for finding in report.findings_of(group).take(MOST_CHILDREN) {
-        let accepted = finding.accepted.as_ref().map(|reason| format!(" (accepted: {})", sentence(reason)));
+        let accepted =
+            finding.accepted.as_ref().map(|reason| format!(" (accepted: {})", sentence(&Prose::read(reason))));
         text += &format!(
-            "- {} by {}{}{}\n",
+            "- {}: {}{}{}\n",
             code(&report.located(finding.resource)),
-            code(&finding.attribute),
+            sentence(&finding.label()),
             report.origin_of(finding, group).map(|origin| format!(" ({origin})")).unwrap_or_default(),
             accepted.unwrap_or_default()
         );
@@ -147,7 +178,7 @@ fn group(report: &Report, group: &Group) -> String {
 }
 
 fn cause(replacement: &Replacement) -> String {
-    let mut text = paragraph(&[std::slice::from_ref(&replacement.reason), &replacement.origins].concat().join(" "));
+    let mut text = paragraph(&Prose::join([&replacement.reason].into_iter().chain(&replacement.origins).cloned(), " "));
     let forces: Vec<String> =
         replacement.forces.iter().map(|force| format!("{}: {} → {}", force.path, force.before, force.after)).collect();
     text.extend((!forces.is_empty()).then(|| code_block("text", &forces.join("\n"))));

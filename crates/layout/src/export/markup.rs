@@ -1,8 +1,7 @@
 //! Text that stays text in Markdown.
 
+use orphanmap_core::Prose;
 use orphanmap_core::text::printable;
-
-use crate::prose::spans;
 
 /// Invisible, and keeps a forge from seeing a mention, an issue or a link.
 const WORD_JOINER: char = '\u{2060}';
@@ -16,7 +15,7 @@ fn plain(text: &str) -> String {
             '&' => out.push_str("&amp;"),
             '@' => out.extend([c, WORD_JOINER]),
             '#' => out.extend(['\\', c, WORD_JOINER]),
-            '\\' | '*' | '_' | '[' | ']' | '|' | '~' | '$' | '!' => out.extend(['\\', c]),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' | '!' => out.extend(['\\', c]),
             _ => out.push(c),
         }
     }
@@ -34,9 +33,11 @@ pub fn code(text: &str) -> String {
     format!("{fence}{space}{text}{space}{fence}")
 }
 
-pub fn sentence(text: &str) -> String {
+pub fn sentence(text: &Prose) -> String {
     let mut out = String::new();
-    for (part, is_code) in spans(text.trim_start()) {
+    for (part, is_code) in text.spans() {
+        // Indented text would be a code block.
+        let part = if out.is_empty() && !is_code { part.trim_start() } else { part };
         // Two code spans in a row would merge their backticks.
         out.extend((is_code && out.ends_with('`')).then_some(' '));
         out += &if is_code { code(part) } else { plain(part) };

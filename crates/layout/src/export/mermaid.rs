@@ -5,8 +5,8 @@ use std::fmt::Write;
 use orphanmap_core::Report;
 
 use super::WIDTH;
+use crate::columns::keep_end;
 use crate::draw::{Paint, Palette};
-use crate::prose::keep_end;
 use crate::scene::{self, Node};
 use crate::{Folds, Lens, ShownReport, Tone, View};
 

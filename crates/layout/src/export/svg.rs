@@ -2,13 +2,13 @@
 
 use std::fmt::Write;
 
-use orphanmap_core::Report;
-use orphanmap_core::report::{Level, Lost};
+use orphanmap_core::report::{Ending, EndingLine, Level, Lost};
 use orphanmap_core::text::{number, printable};
+use orphanmap_core::{Prose, Report, prose};
 
 use super::WIDTH;
+use crate::columns::wrap;
 use crate::draw::{MONOSPACE, Paint, Palette, Shape, shapes};
-use crate::prose::wrap;
 use crate::scene::{self, Rect, Style};
 use crate::{Folds, Lens, ShownReport, Tone};
 
@@ -27,8 +27,10 @@ pub fn svg(report: &Report, lens: &Lens, folds: &Folds) -> String {
     let width = scene.width.max(NARROWEST);
     let (heading, top) = heading(report, scene.message.as_deref(), width);
     let height = top + scene.height.max(MARGIN);
-    let title =
-        Shape { text: format!("{} {}", report.verdict.announced, report.verdict.hidden), ..Shape::new("title") };
+    let title = Shape {
+        text: report.verdict.headline().map(|(sentence, _)| sentence.without_marks()).join(" "),
+        ..Shape::new("title")
+    };
     let canvas = Shape::rect(Rect { x: 0, y: 0, width, height }, 0).with("fill", Palette::Light.of(Paint::Canvas));
     let graph = shapes(&scene, Palette::Light).with("transform", format!("translate(0 {top})"));
     let root = Shape::new("svg").with("xmlns", "http://www.w3.org/2000/svg").with("role", "img");
@@ -43,25 +45,35 @@ fn heading(report: &Report, message: Option<&str>, width: i32) -> (Shape, i32) {
     let verdict = &report.verdict;
     let hidden = if verdict.level == Level::Damage { Paint::Ink(Tone::Orphaned) } else { Paint::Text };
     let mut sentences =
-        vec![(Style::Name, Paint::Text, verdict.announced.as_str()), (Style::Name, hidden, &verdict.hidden)];
+        Vec::from_iter(verdict.headline().map(|(sentence, is_hidden)| {
+            (Style::Name, if is_hidden { hidden } else { Paint::Text }, sentence.clone())
+        }));
+    let mut endings = report.endings();
+    endings.retain(|line| line.ending <= Ending::LeftDeleted);
+    let failed = |line: &EndingLine| prose!("⊘ {}: {}.", report.located(line.resource), line.remark());
+    sentences
+        .extend(first_lines(endings.iter().map(failed)).map(|line| (Style::Faint, Paint::Ink(Tone::Blocked), line)));
     let lost = report.lost();
-    let line = |lost: &Lost| format!("− {}: {}", report.located(lost.resource), lost.sentence);
-    let more = lost.len().saturating_sub(MOST_LOST);
-    let more = (more > 0).then(|| format!("And {} more, which the other formats list.", number(more)));
-    let lost: Vec<String> = lost.iter().take(MOST_LOST).map(line).chain(more).collect();
+    let lost =
+        first_lines(lost.iter().map(|lost: &Lost| prose!("− {}: {}", report.located(lost.resource), lost.sentence)));
     sentences.extend(
-        verdict.losses.iter().chain(&lost).map(|loss| (Style::Faint, Paint::Ink(Tone::Destroyed), loss.as_str())),
+        verdict.losses.iter().cloned().chain(lost).map(|loss| (Style::Faint, Paint::Ink(Tone::Destroyed), loss)),
     );
-    let remarks = verdict.caveats.iter().map(String::as_str).chain(message);
+    let remarks = verdict.caveats.iter().cloned().chain(message.map(Prose::plain));
     sentences.extend(remarks.map(|sentence| (Style::Faint, Paint::Muted, sentence)));
     let (mut group, mut y) = (Shape::new("g").with("font-family", MONOSPACE), MARGIN);
     for (style, paint, sentence) in sentences {
-        for line in wrap(&sentence.replace('`', ""), style.columns_in(width - 2 * MARGIN)) {
+        for line in wrap(&sentence.without_marks(), style.columns_in(width - 2 * MARGIN)) {
             y += style.line_height() + 2;
             group.children.push(Shape::text(MARGIN, y - 4, style, line).with("fill", Palette::Light.of(paint)));
         }
     }
     (group, y)
+}
+
+fn first_lines(lines: impl ExactSizeIterator<Item = Prose>) -> impl Iterator<Item = Prose> {
+    let more = lines.len().saturating_sub(MOST_LOST);
+    lines.take(MOST_LOST).chain((more > 0).then(|| prose!("And {} more, which the other formats list.", number(more))))
 }
 
 fn escaped(text: &str) -> String {

@@ -1,8 +1,8 @@
 //! All that the report says about one resource.
 
 use orphanmap_core::report::{Finding, Group, Note, Replacement};
-use orphanmap_core::text::{count, short_list};
-use orphanmap_core::{Action, Fix, Id, Kind};
+use orphanmap_core::text::count;
+use orphanmap_core::{Action, Fix, Id, Mechanism, Prose, Report, prose};
 use serde::{Deserialize, Serialize};
 
 use super::Row;
@@ -29,7 +29,7 @@ pub struct Details {
     pub harms: Vec<Harm>,
     pub replacement: Option<Replacement>,
     /// Why its dependants are not judged, and which they are.
-    pub not_judged: Option<(String, String)>,
+    pub not_judged: Option<(Prose, Prose)>,
     pub notes: Vec<Note>,
     pub holds: Option<Rows>,
     pub held_by: Option<Rows>,
@@ -40,19 +40,19 @@ pub struct Details {
 /// A harm that the resource does or suffers.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Harm {
-    pub title: String,
+    pub title: Prose,
     pub tone: Tone,
     /// Its confidence, or "accepted".
     pub standing: String,
-    pub explanation: String,
-    pub remarks: Vec<String>,
+    pub explanation: Prose,
+    pub remarks: Vec<Prose>,
     /// The children that it harms, or the change that harms it.
     pub others: Option<Rows>,
     pub others_title: String,
-    pub evidence: Vec<String>,
+    pub evidence: Vec<Prose>,
     pub sources: Vec<String>,
-    pub left_behind: Option<String>,
-    pub steps: Vec<String>,
+    pub left_behind: Option<Prose>,
+    pub steps: Vec<Prose>,
     pub fixes: Vec<Fix>,
 }
 
@@ -67,19 +67,20 @@ pub fn details(shown: &ShownReport, folds: &mut Folds) -> Option<Details> {
     let resource = &report.resources[id];
     let (type_name, name) = resource.type_and_name();
     let mut harms = Vec::new();
-    let mut findings = report.findings.iter().filter(|finding| finding.resource == id);
+    let mut findings =
+        report.findings.iter().filter(|finding| finding.resource == id && report.groups[finding.group].resource != id);
     for finding in findings.by_ref().take(MOST_HARMS) {
         harms.push(suffered(shown, folds, finding));
     }
     if let (Some(last), more @ 1..) = (harms.last_mut(), findings.count()) {
-        last.remarks.push(format!("It is in {} too, which the list has.", count(more, "other finding")));
+        last.remarks.push(prose!("It is in {} too, which the list has.", count(more, "other finding")));
     }
     for group in report.groups.iter().filter(|group| group.resource == id) {
         harms.push(done(shown, folds, group));
     }
     let mut ties = |key: &str, ties: &[Tie]| {
         rows(folds, &format!("{key}#{id}"), ties, |tie| {
-            Row::about(shown, tie.to, format!("by `{}`", tie.attribute), Tone::Quiet)
+            Row::about(shown, tie.to, prose!("by `{}`", tie.attribute), Tone::Quiet)
         })
     };
     let stays = matches!(resource.action, Action::NoOp | Action::Unplanned | Action::Update);
@@ -93,12 +94,13 @@ pub fn details(shown: &ShownReport, folds: &mut Folds) -> Option<Details> {
         name: name.to_owned(),
         plan: (report.plans.len() > 1).then(|| report.plan_of(id).label.clone()),
         moved_from: resource.moved_from.clone(),
-        status: shown.status(id),
+        status: shown.status(id).text(),
         tone: shown.tone(id),
         harms,
         replacement: report.replacement_of(id).cloned(),
-        not_judged: unjudged
-            .map(|entry| (entry.reason.clone(), short_list(entry.dependants.iter().map(|at| format!("`{at}`")), 40))),
+        not_judged: unjudged.map(|entry| {
+            (entry.reason.clone(), Prose::short_list(entry.dependants.iter().map(|at| Prose::code(at)), 40))
+        }),
         notes: report
             .notes
             .iter()
@@ -118,52 +120,58 @@ fn rows<T>(folds: &mut Folds, key: &str, entries: &[T], row: impl Fn(&T) -> Row)
 
 fn done(shown: &ShownReport, folds: &mut Folds, group: &Group) -> Harm {
     let report = shown.report;
-    let findings: Vec<&Finding> = report.findings_of(group).collect();
-    let child = |finding: &&Finding| {
-        Row::about(shown, finding.resource, shown.status(finding.resource), Tone::of_finding(finding))
-    };
-    let repeats = group.repeats.iter().map(|&at| format!("`{}`", report.plan_of(report.groups[at].resource).label));
-    let mut remarks = Vec::from_iter((repeats.len() > 0).then(|| format!("The same in {}.", short_list(repeats, 20))));
-    remarks.extend(findings.iter().find_map(|finding| acceptance(finding)).filter(|_| group.accepted));
+    let findings: Vec<&Finding> =
+        report.findings_of(group).filter(|finding| finding.resource != group.resource).collect();
+    let child = |finding: &&Finding| Row::of_status(shown, finding.resource, Tone::of_finding(finding));
+    let repeats = group.repeats.iter().map(|&at| Prose::code(&report.plan_of(report.groups[at].resource).label));
+    let mut remarks =
+        Vec::from_iter((repeats.len() > 0).then(|| prose!("The same in {}.", Prose::short_list(repeats, 20))));
+    remarks.extend(report.findings_of(group).find_map(acceptance).filter(|_| group.accepted));
     let (evidence, sources) = report.evidence_of(group);
     Harm {
-        others: rows(folds, &format!("{}#{}", group.kind.word(), group.resource), &findings, child),
+        others: rows(folds, &format!("{}#{}", report.mechanism_of(group).word(), group.resource), &findings, child),
         remarks,
         evidence,
         sources: sources.into_iter().map(str::to_owned).collect(),
-        ..of_group(group)
+        ..of_group(report, group)
     }
 }
 
 fn suffered(shown: &ShownReport, folds: &mut Folds, finding: &Finding) -> Harm {
     let group = &shown.report.groups[finding.group];
-    let via = finding.via.iter().map(|address| format!("`{address}`"));
-    let through = (via.len() > 0).then(|| format!("Through {}.", short_list(via, 4)));
+    let via = finding.via.iter().map(|address| Prose::code(address));
+    let through = (via.len() > 0).then(|| prose!("Through {}.", Prose::short_list(via, 4)));
     Harm {
         tone: Tone::of_finding(finding),
         standing: if finding.accepted.is_some() { "accepted" } else { finding.confidence.word() }.to_owned(),
-        others: rows(folds, "blame", &[group.resource], |&id| Row::about(shown, id, shown.status(id), shown.tone(id))),
+        others: rows(folds, "blame", &[group.resource], |&id| Row::of_status(shown, id, shown.tone(id))),
         others_title: "The change to blame".to_owned(),
         remarks: through.into_iter().chain(acceptance(finding)).collect(),
         evidence: finding.evidence.clone(),
         sources: Vec::from_iter(finding.cited_page().map(str::to_owned)),
-        ..of_group(group)
+        ..of_group(shown.report, group)
     }
 }
 
-fn acceptance(finding: &Finding) -> Option<String> {
-    finding.accepted.as_ref().map(|reason| format!("Accepted: {reason}"))
+fn acceptance(finding: &Finding) -> Option<Prose> {
+    finding.accepted.as_ref().map(|reason| prose!("Accepted: {}", Prose::read(reason)))
 }
 
-fn of_group(group: &Group) -> Harm {
+fn of_group(report: &Report, group: &Group) -> Harm {
     Harm {
-        title: format!("{} {}", group.kind.symbol(), group.title),
+        title: prose!("{} {}", group.kind.symbol(), group.title),
         tone: Tone::of_group(group),
         standing: group.standing().to_owned(),
         explanation: group.explanation.clone(),
         remarks: Vec::new(),
         others: None,
-        others_title: if group.kind == Kind::Blocked { "What blocks it" } else { "What it harms" }.to_owned(),
+        others_title: match report.mechanism_of(group) {
+            Mechanism::Blocked => "What blocks it",
+            Mechanism::Collides | Mechanism::Refused => "What is in the way",
+            Mechanism::Overwritten => "The other writer",
+            _ => "What it harms",
+        }
+        .to_owned(),
         evidence: Vec::new(),
         sources: Vec::new(),
         left_behind: group.left_behind.clone(),

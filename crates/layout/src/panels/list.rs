@@ -1,13 +1,13 @@
 //! The list beside the graph: findings, worst first, and then the plan's own changes.
 
-use orphanmap_core::report::{Fragile, Group, Note, NoteKind, Plan, Resource};
+use orphanmap_core::report::{Ending, Fragile, Group, Note, NoteKind, Plan, Resource};
 use orphanmap_core::text::count;
-use orphanmap_core::{Action, Confidence, Id};
+use orphanmap_core::{Action, Confidence, Id, Prose, prose};
 use serde::{Deserialize, Serialize};
 
 use super::Row;
 use super::summary::lock_of;
-use crate::standing::change_text;
+use crate::standing::change_status;
 use crate::{Act, Change, Folds, ShownReport, Tone, View, Window};
 
 const PAGE_SIZE: usize = 20;
@@ -32,6 +32,7 @@ pub fn wants_fragile(folds: &Folds) -> bool {
 pub fn sections(shown: &ShownReport, folds: &mut Folds) -> Vec<Section> {
     let mut lister = Lister { shown, folds, sections: Vec::new(), has_shown_selection: false };
     lister.findings();
+    lister.endings();
     lister.lost();
     lister.doubts();
     lister.changes();
@@ -94,6 +95,28 @@ impl Lister<'_, '_> {
         }
     }
 
+    fn endings(&mut self) {
+        let shown = self.shown;
+        for lines in shown.endings.chunk_by(|a, b| a.ending == b.ending) {
+            let ending = lines[0].ending;
+            let tone = match ending {
+                Ending::Fails => Tone::Blocked,
+                Ending::LeftDeleted => Tone::Destroyed,
+                _ => Tone::Quiet,
+            };
+            let entries = lines
+                .iter()
+                .filter(|line| shown.matches(line.resource))
+                .map(|line| (Some(line.resource).filter(|_| ending != Ending::RunsAnyway), line));
+            self.add(
+                ending.heading(),
+                !matches!(ending, Ending::NeverRuns | Ending::RunsAnyway),
+                entries.collect(),
+                |line| Row::about(shown, line.resource, line.remark(), tone),
+            );
+        }
+    }
+
     /// Plain deletes have their own section among the changes.
     fn lost(&mut self) {
         let (shown, lost) = (self.shown, self.shown.report.lost());
@@ -110,7 +133,7 @@ impl Lister<'_, '_> {
             Row::about(
                 shown,
                 entry.resource,
-                format!("? {} not judged", count(entry.dependants.len(), "dependant")),
+                prose!("? {} not judged", count(entry.dependants.len(), "dependant")),
                 Tone::Doubtful,
             )
         });
@@ -127,12 +150,14 @@ impl Lister<'_, '_> {
             touched.iter().filter(|&&id| wanted(&resources[id])).map(|&id| (Some(id), id)).collect()
         };
         let row = |id: Id| match shown.worst_harm(id) {
-            Some(_) if !resources[id].is_touched() => Row::about(shown, id, shown.status(id), shown.tone(id)),
+            Some(_) if !resources[id].is_touched() => Row::of_status(shown, id, shown.tone(id)),
             _ => {
                 // Without a second clause, it would only repeat its section's title.
-                let title = Some(change_text(&resources[id])).filter(|text| text.contains(" · "));
+                let title = Some(change_status(&resources[id]))
+                    .filter(|status| status.0.len() > 1)
+                    .map(|status| Prose::plain(status.text()));
                 let name = resources[id].name.as_ref().filter(|_| resources[id].action == Action::Delete);
-                let title = title.or(name.map(|name| format!("`{name}`")));
+                let title = title.or(name.map(|name| Prose::code(name)));
                 Row::about(shown, id, title.unwrap_or_default(), Tone::of_change(&resources[id]))
             }
         };
@@ -159,7 +184,7 @@ impl Lister<'_, '_> {
         let plans = &self.shown.report.plans;
         let row = |plan: &Plan| {
             let changes = if plan.is_state { "a state".to_owned() } else { count(plan.changes, "change") };
-            let title = format!("{changes} · {}{}", count(plan.resources, "resource"), lock_of(plan));
+            let title = prose!("{} · {}{}", changes, count(plan.resources, "resource"), lock_of(plan));
             Row { title, address: plan.label.clone(), ..Row::default() }
         };
         for (title, has_changes) in [("Workspaces with changes", true), ("Unchanged workspaces", false)] {
@@ -171,11 +196,15 @@ impl Lister<'_, '_> {
 }
 
 fn group_row(shown: &ShownReport, group: &Group) -> Row {
-    let doubt = if group.confidence == Confidence::Likely { " (likely)" } else { "" };
-    let title = format!("{} {}{doubt}", group.kind.symbol(), group.title);
+    let doubt = match group.confidence {
+        Confidence::Likely if shown.report.findings_of(group).all(|finding| finding.race) => " (a race)",
+        Confidence::Likely => " (likely)",
+        _ => "",
+    };
+    let title = prose!("{} {}{}", group.kind.symbol(), group.title, doubt);
     let mut row = Row::about(shown, group.resource, title, Tone::of_group(group));
     if !group.repeats.is_empty() && !shown.is_filtered() {
-        row.title += &format!(" in each of {}", count(group.repeats.len() + 1, "workspace"));
+        row.title.push(&prose!(" in each of {}", count(group.repeats.len() + 1, "workspace")));
     }
     row
 }
@@ -191,16 +220,21 @@ fn note_row(shown: &ShownReport, note: &Note) -> Row {
     };
     let tone = if note.kind == NoteKind::Alternates { Tone::Stripped } else { Tone::Doubtful };
     match note.resource {
-        Some(id) => Row::about(shown, id, title.to_owned(), tone),
+        Some(id) => Row::about(shown, id, title.into(), tone),
         None => Row { title: note.message.clone(), ..Row::default() },
     }
 }
 
 fn fragile_row(shown: &ShownReport, entry: &Fragile) -> Row {
     let title = match (entry.orphaned, entry.blocked) {
-        (0, blocked) => format!("Would be blocked by {}", count(blocked, "resource")),
-        (orphaned, 0) => format!("Would orphan {}", count(orphaned, "resource")),
-        (orphaned, blocked) => format!("Would orphan {} and be blocked by {blocked}", count(orphaned, "resource")),
+        (0, blocked) => prose!("Would be blocked by {}", count(blocked, "resource")),
+        (orphaned, 0) => prose!("Would orphan {}", count(orphaned, "resource")),
+        (orphaned, blocked) => prose!("Would orphan {} and be blocked by {}", count(orphaned, "resource"), blocked),
     };
-    Row::about(shown, entry.resource, title + if entry.may_be_more { ", or more" } else { "" }, Tone::Quiet)
+    Row::about(
+        shown,
+        entry.resource,
+        prose!("{}{}", title, if entry.may_be_more { ", or more" } else { "" }),
+        Tone::Quiet,
+    )
 }

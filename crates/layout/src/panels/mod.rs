@@ -4,17 +4,17 @@ pub mod details;
 pub mod list;
 pub mod summary;
 
-use orphanmap_core::Id;
 use orphanmap_core::address::{calls, split_module};
+use orphanmap_core::{Id, Prose};
 use serde::{Deserialize, Serialize};
 
 use crate::scene::Emphasis;
 use crate::{Act, ShownReport, Tone};
 
-/// A line of a list. Its title is a sentence, with code in backticks.
+/// A line of a list.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Row {
-    pub title: String,
+    pub title: Prose,
     /// Within its module.
     pub address: String,
     /// Its workspace and module.
@@ -25,7 +25,11 @@ pub struct Row {
 }
 
 impl Row {
-    fn about(shown: &ShownReport, id: Id, title: String, tone: Tone) -> Self {
+    fn of_status(shown: &ShownReport, id: Id, tone: Tone) -> Self {
+        Self::about(shown, id, Prose::plain(shown.status(id).text()), tone)
+    }
+
+    fn about(shown: &ShownReport, id: Id, title: Prose, tone: Tone) -> Self {
         let emphasis = match () {
             () if shown.subject() == Some(id) => Emphasis::Selected,
             () if shown.is_related(id) => Emphasis::Related,

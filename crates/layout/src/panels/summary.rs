@@ -1,11 +1,12 @@
 //! The verdict, what was loaded, and what the filters can offer.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 use orphanmap_core::report::{Plan, Resource, Verdict};
-use orphanmap_core::text::count;
-use orphanmap_core::{Report, address};
+use orphanmap_core::text::{count, number};
+use orphanmap_core::{Kind, Mechanism, Report, address};
 use serde::{Deserialize, Serialize};
 
 use crate::Change;
@@ -18,6 +19,8 @@ pub struct Summary {
     pub verdict: Verdict,
     /// "plan.json · Terraform 1.15.5 · 49 resources".
     pub loaded: String,
+    /// For each kind that has findings: "✕ 2 orphaned · 1 erased".
+    pub chips: Vec<(Kind, String)>,
     pub is_what_if: bool,
     pub is_reassuring: bool,
     pub changes: Vec<(Change, usize)>,
@@ -33,10 +36,24 @@ pub fn summary(report: &Report) -> Summary {
     Summary {
         verdict: report.verdict.clone(),
         loaded: loaded(report),
+        chips: chips(report),
         is_what_if: !report.what_if.is_empty(),
         is_reassuring: report.is_reassuring(),
         changes: change_counts(report),
     }
+}
+
+fn chips(report: &Report) -> Vec<(Kind, String)> {
+    let mut counts = BTreeMap::<Kind, BTreeMap<Mechanism, usize>>::new();
+    for finding in report.findings.iter().filter(|finding| finding.is_claim()) {
+        *counts.entry(finding.kind).or_default().entry(finding.mechanism()).or_default() += 1;
+    }
+    let chip = |(kind, counts): (Kind, BTreeMap<Mechanism, usize>)| {
+        let parts: Vec<String> =
+            counts.into_iter().map(|(mechanism, n)| format!("{} {}", number(n), mechanism.counted())).collect();
+        (kind, format!("{} {}", kind.symbol(), parts.join(" · ")))
+    };
+    counts.into_iter().map(chip).collect()
 }
 
 /// Worked out only when the reader opens the filters, since it takes a pass over every address.

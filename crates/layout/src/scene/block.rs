@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::{Edge, Frame, Node, Rect, Routing, Scene, Style, TITLE_HEIGHT};
-use crate::prose::columns;
+use crate::columns::columns;
 use crate::{Act, Tone};
 
 /// Inside a frame.

@@ -1,7 +1,7 @@
 //! What each node says.
 
 use orphanmap_core::text::{count, number};
-use orphanmap_core::{Id, Kind};
+use orphanmap_core::{Id, Kind, Mechanism};
 
 use super::outline::{Content, Item, Outline, Tally};
 use super::{Button, Emphasis, INSET, Node, Rect, Style};
@@ -18,10 +18,8 @@ fn node(width: i32, lines: Vec<(Style, String)>) -> Node {
 }
 
 fn summary(tally: Tally) -> String {
-    let harm = |(kind, n): (Kind, usize)| {
-        let word = if kind == Kind::Blocked { "blocking" } else { kind.word() };
-        format!("{} {} {word}", kind.symbol(), number(n))
-    };
+    let harm =
+        |(kind, n): (Kind, usize)| format!("{} {} {}", kind.symbol(), number(n), Mechanism::from(kind).counted());
     let mut parts: Vec<String> = Kind::ALL.into_iter().zip(tally.harmed).filter(|(_, n)| *n > 0).map(harm).collect();
     parts.extend((tally.changed > 0).then(|| format!("{} changed", number(tally.changed))));
     if parts.is_empty() { "= unchanged".to_owned() } else { parts.join(" · ") }
@@ -47,7 +45,8 @@ impl Cards<'_, '_> {
             "" => Some("root module".to_owned()),
             module => Some(module.to_owned()),
         };
-        let status = self.shown.status(id);
+        let clauses = self.shown.status(id);
+        let status = clauses.text();
         let mut lines = Vec::from_iter(elsewhere.map(|place| (Style::Faint, place)));
         lines.extend([
             (Style::Faint, type_name.to_owned()),
@@ -62,6 +61,7 @@ impl Cards<'_, '_> {
                 related(self.shown.is_related(id))
             },
             address: Some(resource.address.clone()),
+            short_status: clauses.0.into_iter().next(),
             description: format!("{}: {status}", report.located(id)),
             act: Some(self.shown.select(id)),
             ..node(width, lines)

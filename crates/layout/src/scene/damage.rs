@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use foldhash::{HashMap, HashSet};
 use orphanmap_core::Id;
-use orphanmap_core::report::{Finding, Group};
+use orphanmap_core::report::{Failure, Finding, Group};
 
 use super::outline::{Content, MOST_ALIKE, Outline};
 use crate::ShownReport;
@@ -15,6 +15,9 @@ pub fn outline<'r>(shown: &ShownReport<'r>) -> Outline<'r> {
     let outline = Outline::new("damage", PAGE_SIZE, false);
     let mut builder = Builder { shown, outline, placed: HashMap::default(), frames: HashMap::default() };
     shown.report.groups.iter().for_each(|group| builder.family(group));
+    for failure in shown.report.apply.iter().flat_map(|apply| &apply.failures) {
+        builder.left_deleted(failure);
+    }
     builder.outline
 }
 
@@ -34,22 +37,38 @@ impl<'r> Builder<'_, 'r> {
             return;
         }
         let root = self.root(group.resource, &findings);
-        let mut by_holder = HashMap::<Id, Vec<&Finding>>::default();
-        findings.iter().for_each(|finding| by_holder.entry(finding.holder).or_default().push(finding));
-        // A holder that is not harmed itself hangs from the root. Those that are come last: only a cycle needs them.
+        let mut by_parent = HashMap::<Id, Vec<&Finding>>::default();
+        findings.iter().for_each(|finding| by_parent.entry(finding.holder).or_default().push(finding));
+        // A parent that is not harmed itself hangs from the root. Those that are come last: only a cycle needs them.
         let harmed: HashSet<Id> = findings.iter().map(|finding| finding.resource).collect();
-        let mut holders: Vec<Id> = findings.iter().map(|finding| finding.holder).collect();
-        holders.sort_by_key(|holder| (*holder != group.resource, harmed.contains(holder)));
-        for holder in holders {
-            if !self.placed.contains_key(&holder) {
-                self.place(root, holder, self.link_between(group.resource, holder));
+        let mut parents: Vec<Id> = findings.iter().map(|finding| finding.holder).collect();
+        parents.sort_by_key(|parent| (*parent != group.resource, harmed.contains(parent)));
+        for parent in parents {
+            if !self.placed.contains_key(&parent) {
+                self.place(root, parent, self.link_between(group.resource, parent));
             }
-            let mut waiting = VecDeque::from([holder]);
+            let mut waiting = VecDeque::from([parent]);
             while let Some(next) = waiting.pop_front() {
-                let held = by_holder.remove(&next).unwrap_or_default();
-                self.hang(self.placed[&next], &held);
-                waiting.extend(held.iter().map(|finding| finding.resource));
+                let held = by_parent.remove(&next).unwrap_or_default();
+                let children: Vec<_> = held
+                    .iter()
+                    .filter(|finding| finding.resource != next)
+                    .map(|finding| (finding.resource, finding.attribute.as_str()))
+                    .collect();
+                self.hang(self.placed[&next], &children);
+                waiting.extend(children.iter().map(|(child, _)| *child));
             }
+        }
+    }
+
+    /// They hang from the step that fails.
+    fn left_deleted(&mut self, failure: &Failure) {
+        let failing = self.shown.report.apply.as_ref().and_then(|apply| apply.steps[failure.step].resource);
+        let is_new =
+            |id: &&Id| !self.placed.contains_key(id) && self.shown.ending(**id).is_some() && self.shown.matches(**id);
+        let left: Vec<(Id, &str)> = failure.left_deleted.iter().filter(is_new).map(|&id| (id, "stops")).collect();
+        if let Some(&item) = failing.and_then(|id| self.placed.get(&id)) {
+            self.hang(item, &left);
         }
     }
 
@@ -81,26 +100,27 @@ impl<'r> Builder<'_, 'r> {
         self.place(frame, id, "")
     }
 
-    fn hang(&mut self, holder: usize, findings: &[&'r Finding]) {
-        let type_of = |finding: &Finding| self.shown.report.resources[finding.resource].type_and_name().0;
+    /// Each child comes with the label of its edge.
+    fn hang(&mut self, parent: usize, children: &[(Id, &'r str)]) {
+        let type_of = |id: Id| self.shown.report.resources[id].type_and_name().0;
         let mut alike = HashMap::<&str, (usize, Option<usize>)>::default();
-        for finding in findings.iter().filter(|finding| !self.placed.contains_key(&finding.resource)) {
-            alike.entry(type_of(finding)).or_default().0 += 1;
+        for &(id, _) in children.iter().filter(|(id, _)| !self.placed.contains_key(id)) {
+            alike.entry(type_of(id)).or_default().0 += 1;
         }
-        for finding in findings {
-            if let Some(&child) = self.placed.get(&finding.resource) {
-                self.outline.cross_ties.push((holder, child, &finding.attribute));
+        for &(id, attribute) in children {
+            if let Some(&child) = self.placed.get(&id) {
+                self.outline.cross_ties.push((parent, child, attribute));
                 continue;
             }
-            let parent = match alike.get_mut(type_of(finding)) {
+            let above = match alike.get_mut(type_of(id)) {
                 Some((count, stack)) if *count > MOST_ALIKE => *stack.get_or_insert_with(|| {
-                    let stack = self.outline.add_stack(holder, type_of(finding));
-                    self.outline.items[stack].attribute = &finding.attribute;
+                    let stack = self.outline.add_stack(parent, type_of(id));
+                    self.outline.items[stack].attribute = attribute;
                     stack
                 }),
-                _ => holder,
+                _ => parent,
             };
-            self.place(parent, finding.resource, &finding.attribute);
+            self.place(above, id, attribute);
         }
     }
 

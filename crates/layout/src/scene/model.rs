@@ -84,6 +84,8 @@ pub struct Node {
     pub emphasis: Emphasis,
     /// The attribute by which edges reach it.
     pub label: String,
+    /// The first clause of a resource's status, for where the whole does not fit.
+    pub short_status: Option<String>,
     /// Set for a resource.
     pub address: Option<String>,
     /// What a screen reader and a tooltip say.

@@ -6,7 +6,7 @@ use super::outline::Content;
 use super::unfold::Unfolded;
 use super::{Routing, Scene, Style};
 use crate::Tone;
-use crate::prose::columns;
+use crate::columns::columns;
 
 const NODE_WIDTH: i32 = 256;
 /// The part of a gutter in which edges fan out.

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use crate::plan::address;
 use crate::value::Value;
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Reference<'a>(pub(super) Cow<'a, str>);
 
 /// What a reference names, within the module that it stands in.
@@ -58,20 +58,20 @@ impl Reference<'_> {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, PartialEq, Eq, Hash)]
 pub struct Expression<'a> {
     pub constant: Option<Value<'a>>,
     pub references: Vec<Reference<'a>>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 pub enum Argument<'a> {
     Expression(Expression<'a>),
     Blocks(Vec<Body<'a>>),
 }
 
 /// The arguments of a block, sorted by name. `dynamic` blocks are not among them.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, PartialEq, Eq, Hash)]
 pub struct Body<'a>(pub(super) Vec<(Cow<'a, str>, Argument<'a>)>);
 
 impl<'a> Argument<'a> {

@@ -1,0 +1,38 @@
+//! Fixes for a step that the resource's own settings refuse.
+
+use super::{Fix, Fixer, Stage};
+use crate::catalog::key::provider_setting;
+use crate::plan::Action;
+use crate::prose::Prose;
+use crate::simulation::harm::Harm;
+use crate::text::printable;
+
+impl Fixer<'_> {
+    pub(super) fn lift_guard(&self, harm: &Harm) -> Vec<Fix> {
+        let Some(guard) = harm.guard.map(|number| &self.world.catalog.guards[number]) else { return Vec::new() };
+        let guarded = self.resource(harm.child);
+        let mut fixes = Vec::from_iter(self.new_name(harm));
+        let destroys = "The object is then destroyed, with its contents.";
+        if let Some(advice) = &guard.advice {
+            fixes.push(
+                Fix::new(Stage::ThisApply, "Lift the guard first", Prose::read(printable(advice))).warn(destroys),
+            );
+        }
+        let Some(lift) = &guard.lift else { return fixes };
+        let lines = lift.lines().map(printable).collect::<Vec<_>>().join("\n");
+        let sets = |name: &String| lift.split(|c: char| !c.is_alphanumeric() && c != '_').next() == Some(name);
+        let in_provider =
+            guard.when.keys().chain(guard.unless.keys()).filter_map(provider_setting).any(|path| sets(&path[0]));
+        fixes.push(if in_provider {
+            Fix::new(Stage::ThisApply, "Lift the guard in the provider", "It holds for every resource of that provider block.").warn(destroys).at(format!("provider.{}", guarded.prefix()), lines)
+        } else {
+            let first = match guarded.action {
+                Action::Delete => "Put the resource back with this setting and apply. Then remove it again.",
+                _ => "Apply this without the change that replaces the resource: the delete reads the setting from the state.",
+            };
+            let others = if self.instance_count(guarded) > 1 { "It changes the block's other instances too." } else { "" };
+            self.edit(Fix::new(Stage::ThisApply, "Lift the guard, in an apply of its own", first).warn(destroys).warn(others), guarded, lines)
+        });
+        fixes
+    }
+}

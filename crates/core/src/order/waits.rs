@@ -1,0 +1,171 @@
+//! What each part of a configuration waits for. References name blocks, never instances.
+
+use foldhash::{HashMap, HashSet};
+
+use super::draft::Strength;
+use crate::plan::config::{BlockId, Config, ModuleId, Reference, Referent};
+use crate::plan::{Plans, Reason, Resource, address};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Part<'c> {
+    /// A block's instances can be written.
+    Ready(BlockId),
+    /// They all have been.
+    Written(BlockId),
+    Entered(ModuleId),
+    Closed(ModuleId),
+    Variable(ModuleId, &'c str),
+    Output(ModuleId, &'c str),
+    Provider(&'c str),
+    /// Any local. The plan does not say what it waits for.
+    Local,
+}
+
+/// Parts are known by their place in `parts`.
+pub struct Waits<'c> {
+    pub config: &'c Config<'c>,
+    pub parts: Vec<Part<'c>>,
+    /// By part, the earlier ones.
+    pub needs: Vec<Vec<(usize, Strength)>>,
+    numbers: HashMap<Part<'c>, usize>,
+}
+
+/// A `dynamic` block and `replace_triggered_by` refer to things, and are not in a plan's configuration.
+fn has_unseen_references(plans: &Plans, resource: &Resource) -> bool {
+    let blocks = resource.after().entries().iter().filter(|(_, value)| !value.at(0).entries().is_empty());
+    let is_written =
+        |name: &str| plans.block_of(resource).is_some_and(|block| block.declaration.arguments.get(name).is_some());
+    resource.reason == Some(Reason::Triggered) || blocks.into_iter().any(|(name, _)| !is_written(name))
+}
+
+impl<'c> Waits<'c> {
+    pub fn new(plans: &'c Plans<'c>, workspace: usize) -> Self {
+        let config = &plans.workspaces[workspace].config;
+        let mut waits = Self { config, parts: Vec::new(), needs: Vec::new(), numbers: HashMap::default() };
+        (0..config.blocks.len()).for_each(|block| waits.add_block(block));
+        (0..config.modules.len()).for_each(|module| waits.add_module(module));
+        for provider in &config.providers {
+            provider
+                .module
+                .inspect(|&module| waits.refer(Part::Provider(&provider.key), module, provider.arguments.references()));
+        }
+        waits.add_state(plans, &plans.resources[plans.starting_with(workspace, "")]);
+        waits
+    }
+
+    pub fn number_of(&self, part: Part) -> Option<usize> {
+        let numbers: &HashMap<Part, usize> = &self.numbers;
+        numbers.get(&part).copied()
+    }
+
+    /// The module whose code holds the part.
+    pub fn module_of(&self, number: usize) -> Option<ModuleId> {
+        match self.parts[number] {
+            Part::Ready(block) | Part::Written(block) => Some(self.config.blocks[block].module),
+            _ => None,
+        }
+    }
+
+    fn number(&mut self, part: Part<'c>) -> usize {
+        *self.numbers.entry(part).or_insert_with(|| {
+            self.parts.push(part);
+            self.needs.push(Vec::new());
+            self.parts.len() - 1
+        })
+    }
+
+    fn wait(&mut self, later: Part<'c>, earlier: Part<'c>, strength: Strength) {
+        let (later, earlier) = (self.number(later), self.number(earlier));
+        self.needs[later].push((earlier, strength));
+    }
+
+    fn refer(&mut self, from: Part<'c>, module: ModuleId, references: impl Iterator<Item = &'c Reference<'c>>) {
+        let config = self.config;
+        for reference in references {
+            let part = match reference.referent() {
+                Referent::Variable(name) => Some(Part::Variable(module, name)),
+                Referent::Local(_) => Some(Part::Local),
+                Referent::Module { call, output } => config
+                    .called(module, call)
+                    .map(|inner| output.map_or(Part::Closed(inner), |name| Part::Output(inner, name))),
+                Referent::Block { address, .. } => {
+                    config.block_in(module, address).filter(|&block| from != Part::Ready(block)).map(Part::Written)
+                }
+                Referent::EachValue | Referent::Other => None,
+            };
+            part.inspect(|&part| self.wait(from, part, Strength::Firm));
+        }
+    }
+
+    fn add_block(&mut self, id: BlockId) {
+        let (config, ready) = (self.config, Part::Ready(id));
+        let block = &config.blocks[id];
+        let bodies = std::iter::once(&block.declaration.arguments).chain(&block.provisioners);
+        self.refer(
+            ready,
+            block.module,
+            bodies.flat_map(|body| body.references()).chain(block.declaration.meta_references()),
+        );
+        self.wait(ready, Part::Entered(block.module), Strength::Firm);
+        config.provider_key(block).inspect(|key| self.wait(ready, Part::Provider(key), Strength::Firm));
+        self.wait(Part::Written(id), ready, Strength::Firm);
+        self.wait(Part::Closed(block.module), Part::Written(id), Strength::Firm);
+    }
+
+    fn add_module(&mut self, id: ModuleId) {
+        let module = &self.config.modules[id];
+        let Some(caller) = module.parent else { return };
+        let (entered, closed) = (Part::Entered(id), Part::Closed(id));
+        self.refer(entered, caller, module.call.meta_references());
+        self.wait(entered, Part::Entered(caller), Strength::Firm);
+        self.wait(closed, entered, Strength::Firm);
+        self.wait(Part::Closed(caller), closed, Strength::Firm);
+        for (name, argument) in module.call.arguments.arguments() {
+            self.refer(Part::Variable(id, name), caller, argument.references());
+            self.wait(closed, Part::Variable(id, name), Strength::Firm);
+        }
+        for output in &module.outputs {
+            let part = Part::Output(id, &output.name);
+            self.refer(part, id, output.value.references.iter().chain(&output.depends_on));
+            self.wait(part, entered, Strength::Firm);
+            self.wait(closed, part, Strength::Firm);
+        }
+    }
+
+    /// Where the plan hides a block's references, the state's dependencies stand in. Elsewhere they may be stale.
+    fn add_state(&mut self, plans: &Plans, resources: &[Resource]) {
+        let stored =
+            resources.iter().filter(|resource| resource.managed && resource.exists() && resource.deposed.is_none());
+        let stored: Vec<(BlockId, &Resource)> =
+            stored.filter_map(|resource| Some((plans.workspace_of(resource).block_id(resource)?, resource))).collect();
+        let behind_local = self.behind_locals(&stored.iter().map(|(block, _)| *block).collect());
+        let mut seen = HashSet::default();
+        for (block, resource) in stored.into_iter().filter(|(_, resource)| !resource.depends_on.is_null()) {
+            let is_hidden = behind_local.contains(&block) || has_unseen_references(plans, resource);
+            if is_hidden && seen.insert((block, &resource.depends_on)) {
+                for (module, local) in resource.dependencies().map(address::split_module) {
+                    let earlier = self.config.module_at(module).and_then(|module| self.config.block_in(module, local));
+                    earlier
+                        .filter(|&earlier| earlier != block)
+                        .inspect(|&earlier| self.wait(Part::Ready(block), Part::Written(earlier), Strength::Weak));
+                }
+            }
+        }
+    }
+
+    /// The stored blocks that reach a local with no other stored block on the way.
+    fn behind_locals(&self, stored: &HashSet<BlockId>) -> HashSet<BlockId> {
+        let mut users = vec![Vec::new(); self.parts.len()];
+        for (later, needs) in self.needs.iter().enumerate() {
+            needs.iter().for_each(|&(earlier, _)| users[earlier].push(later));
+        }
+        let (mut found, mut waiting) = (HashSet::default(), Vec::from_iter(self.number_of(Part::Local)));
+        while let Some(number) = waiting.pop() {
+            match self.parts[number] {
+                Part::Ready(block) if stored.contains(&block) => _ = found.insert(block),
+                _ => waiting.append(&mut users[number]),
+            }
+        }
+        found
+    }
+}

@@ -1,0 +1,38 @@
+//! The links and the fragile resources. The first picture needs neither, so they are written on request.
+
+use super::{Fragile, Link};
+use crate::catalog::Confidence;
+use crate::links::{Edge, Facts, linking_paths};
+use crate::plan::ID;
+use crate::redact::{Redacted, Redactor};
+use crate::simulation::fragile::Fragility;
+
+/// `metadata.name`.
+pub(super) fn dotted(redactor: &Redactor, path: &[String]) -> String {
+    Redacted::join(path.iter().map(|step| redactor.key(step)), ".").into()
+}
+
+/// The child's attribute that best names the link.
+pub(super) fn attribute(facts: Facts, redactor: &Redactor, edge: Edge, rule: Option<usize>) -> String {
+    linking_paths(facts.plans, facts.catalog, edge, rule)
+        .first()
+        .map_or_else(|| ID.to_owned(), |path| dotted(redactor, path))
+}
+
+pub fn links(facts: Facts, redactor: &Redactor) -> Vec<Link> {
+    let is_shown =
+        |edge: &Edge| edge.link.inferred.as_ref().is_none_or(|signs| signs.confidence() != Confidence::Possible);
+    let link = |edge: Edge| Link {
+        parent: edge.parent,
+        child: edge.child,
+        attribute: attribute(facts, redactor, edge, None),
+        effect: edge.link.matches.first().map(|found| facts.catalog.rules[found.rule].effect),
+    };
+    let mut links: Vec<Link> = facts.links.edges().filter(is_shown).map(link).collect();
+    links.sort_unstable_by_key(|link| (link.parent, link.child));
+    links
+}
+
+pub fn fragile(Fragility { resource, orphaned, blocked, may_be_more }: Fragility) -> Fragile {
+    Fragile { resource, orphaned, blocked, may_be_more }
+}

@@ -1,0 +1,107 @@
+//! What Terraform itself deletes or replaces: by the plan, or by a what-if and what would follow it.
+
+use std::collections::VecDeque;
+
+use foldhash::HashMap;
+
+use super::decide::on_delete;
+use super::follow::{Follows, follows, link_replaces_child};
+use super::world::World;
+use crate::catalog::Effect;
+use crate::links::Edge;
+use crate::order::Supposed;
+use crate::plan::{Action, Id};
+
+#[derive(Debug, Clone, Copy)]
+pub struct Doom {
+    /// The change to blame: itself, or the what-if that it follows.
+    pub root: Id,
+    /// The parent that it follows.
+    pub parent: Option<Id>,
+    pub depth: usize,
+}
+
+pub struct Doomed<'d> {
+    world: &'d World<'d>,
+    all: HashMap<Id, Doom>,
+    /// How far beneath a root anything is followed.
+    pub max_depth: usize,
+}
+
+impl<'d> Doomed<'d> {
+    pub fn new(world: &'d World<'d>, roots: impl Iterator<Item = Id>, max_depth: usize) -> Self {
+        let mut doomed =
+            Self { world, all: roots.map(|root| (root, Doom { root, parent: None, depth: 0 })).collect(), max_depth };
+        let mut pending: VecDeque<(Id, Doom)> =
+            doomed.sorted().into_iter().filter(|(id, _)| doomed.is_supposed(*id)).collect();
+        while let Some((parent, doom)) = pending.pop_front() {
+            let replaces = |edge: &Edge| link_replaces_child(world, *edge) && follows_by_id(world, *edge);
+            let followers: Vec<Edge> =
+                doomed.survivors(parent).take_while(|_| doom.depth < max_depth).filter(replaces).collect();
+            for edge in followers {
+                let own = Doom { parent: Some(parent), depth: doom.depth + 1, ..doom };
+                doomed.all.insert(edge.child, own);
+                pending.push_back((edge.child, own));
+            }
+        }
+        doomed
+    }
+
+    /// The plan's own deletes, and the asked resources.
+    pub fn by_plan(world: &'d World<'d>, asked: &[Id]) -> Self {
+        let planned = (0..world.plans.resources.len()).filter(|&id| world.resource(id).action.deletes());
+        Self::new(world, planned.chain(asked.iter().copied()).filter(|&id| world.delete_is_real(id)), usize::MAX)
+    }
+
+    pub fn get(&self, id: Id) -> Option<Doom> {
+        self.all.get(&id).copied()
+    }
+
+    pub fn sorted(&self) -> Vec<(Id, Doom)> {
+        let mut all: Vec<(Id, Doom)> = self.all.iter().map(|(id, doom)| (*id, *doom)).collect();
+        all.sort_unstable_by_key(|(id, _)| *id);
+        all
+    }
+
+    /// Also true where the delete leaves the real object alone.
+    pub fn contains(&self, id: Id) -> bool {
+        self.all.contains_key(&id) || self.world.resource(id).action.deletes()
+    }
+
+    /// Doomed by a what-if, not by the plan.
+    pub fn is_supposed(&self, id: Id) -> bool {
+        self.all.contains_key(&id) && !self.world.resource(id).action.deletes()
+    }
+
+    /// The edges to children that exist and that Terraform means to leave in place.
+    pub fn survivors(&self, parent: Id) -> impl Iterator<Item = Edge<'d>> {
+        self.world
+            .links
+            .children(parent)
+            .filter(|edge| self.world.resource(edge.child).exists() && !self.contains(edge.child))
+    }
+
+    /// What a what-if replaces, and the children that it would update in place.
+    pub fn supposed_actions(&self, asked: &[Id]) -> Supposed {
+        let world = self.world;
+        let mut actions = Supposed::default();
+        for id in self.all.keys().chain(asked).copied().filter(|&id| !world.resource(id).action.deletes()) {
+            actions.insert(
+                id,
+                if world.resource(id).creates_first { Action::ReplaceCreateFirst } else { Action::Replace },
+            );
+            for edge in self
+                .survivors(id)
+                .filter(|edge| world.resource(edge.child).action.keeps_object() && follows_by_id(world, *edge))
+            {
+                actions.entry(edge.child).or_insert(Action::Update);
+            }
+        }
+        actions
+    }
+}
+
+fn follows_by_id(world: &World, edge: Edge) -> bool {
+    on_delete(world, edge, false)
+        .is_some_and(|decision| decision.effect != Effect::None && follows(world, edge, &decision) == Follows::Yes)
+}

@@ -1,0 +1,53 @@
+//! Refused: the resource's own settings fail the step. They count as they are before the change.
+
+use crate::catalog::Mechanism;
+use crate::catalog::condition::Expected;
+use crate::catalog::key::{Refuses, provider_setting};
+use crate::catalog::template::Path;
+use crate::links::objects::Role;
+use crate::order::Step;
+use crate::plan::Id;
+use crate::simulation::apply::Apply;
+use crate::simulation::decide::setting_is;
+use crate::simulation::harm::{Harm, Other, Remark};
+use crate::simulation::sharing::{leaving_step, shared_harm};
+use crate::simulation::world::World;
+
+pub fn effects(apply: Apply, step: Step) -> Vec<Harm> {
+    let Apply { world, objects, .. } = apply;
+    match step {
+        Step::Delete(id) if world.delete_is_real(id) => {
+            Vec::from_iter(guarded(world, id, Refuses::Delete, || Some(Harm::new(Mechanism::Refused, step, id))))
+        }
+        Step::Delete(_) => Vec::new(),
+        // A deleted object can keep its name for a while, so the order does not matter.
+        Step::Write(id) => (objects.of(id).filter(|(_, role, _)| *role == Role::Takes))
+            .filter_map(|(object, _, ours)| {
+                let theirs = *object
+                    .leavers
+                    .first()
+                    .filter(|theirs| matches!(leaving_step(apply, theirs.resource), Ok(Step::Delete(_))))?;
+                guarded(world, theirs.resource, Refuses::Create, || {
+                    shared_harm(apply, Mechanism::Refused, step, theirs.resource, [ours, theirs], Other::Leaves)
+                })
+            })
+            .collect(),
+    }
+}
+
+/// The harm, if a guard of this resource holds.
+fn guarded(world: &World, id: Id, refuses: Refuses, harm: impl Fn() -> Option<Harm>) -> Option<Harm> {
+    let resource = world.resource(id);
+    world.types.of(id).guards.iter().find_map(|&number| {
+        let (guard, mut assumed) = (&world.catalog.guards[number], Vec::new());
+        let mut holds = |(path, expected): (&Path, &Expected)| match provider_setting(path) {
+            Some(setting) => setting_is(world, resource, setting, expected, &mut assumed),
+            None => expected.holds_at(&resource.before, &path.0),
+        };
+        let applies =
+            guard.refuses == refuses && guard.when.iter().all(&mut holds) && !guard.unless.iter().any(&mut holds);
+        let mut harm = applies.then(&harm)??;
+        assumed.into_iter().for_each(|assumption| harm.doubt(Remark::Assumption(assumption)));
+        Some(Harm { guard: Some(number), confidence: harm.confidence.weakest(guard.confidence), ..harm })
+    })
+}

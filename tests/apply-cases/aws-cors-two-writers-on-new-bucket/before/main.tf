@@ -1,0 +1,3 @@
+resource "aws_sns_topic" "uploads" {
+  name = "upload-events"
+}

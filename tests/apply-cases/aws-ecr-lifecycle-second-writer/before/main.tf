@@ -1,0 +1,5 @@
+module "repository" {
+  source   = "./modules/repository"
+  for_each = toset(["storefront", "search"])
+  name     = each.key
+}

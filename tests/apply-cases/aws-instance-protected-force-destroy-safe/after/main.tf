@@ -1,0 +1,6 @@
+resource "aws_instance" "bastion" {
+  ami                     = "ami-0a1b2c3d4e5f60002"
+  instance_type           = "t3.micro"
+  disable_api_termination = true
+  force_destroy           = true
+}

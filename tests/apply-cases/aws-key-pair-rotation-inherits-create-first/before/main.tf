@@ -1,0 +1,9 @@
+resource "aws_key_pair" "deploy" {
+  key_name   = "deploy"
+  public_key = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIMSOgmW/ZeLiAwohqsUNpeLOzTAlPsZmuYT0+qxKrBWH"
+}
+
+module "workers" {
+  source   = "./modules/workers"
+  key_name = aws_key_pair.deploy.key_name
+}

@@ -1,0 +1,4 @@
+resource "aws_iam_account_password_policy" "main" {
+  minimum_password_length = 12
+  require_numbers         = true
+}

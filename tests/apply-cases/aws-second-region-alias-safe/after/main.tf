@@ -1,0 +1,8 @@
+module "ireland" {
+  source = "./modules/regional"
+}
+
+module "ohio" {
+  source    = "./modules/regional"
+  providers = { aws = aws.ohio }
+}

@@ -1,0 +1,3 @@
+module "ireland" {
+  source = "./modules/regional"
+}

@@ -1,0 +1,9 @@
+resource "postgresql_database" "catalog" {
+  name = "catalog"
+}
+
+module "search" {
+  source     = "./modules/feature"
+  database   = postgresql_database.catalog.name
+  extensions = ["pg_trgm", "unaccent"]
+}

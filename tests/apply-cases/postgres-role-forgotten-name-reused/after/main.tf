@@ -1,0 +1,13 @@
+removed {
+  from = postgresql_role.warehouse
+
+  lifecycle {
+    destroy = false
+  }
+}
+
+module "tenant" {
+  source   = "./modules/tenant"
+  for_each = toset(["payroll", "warehouse"])
+  name     = each.key
+}

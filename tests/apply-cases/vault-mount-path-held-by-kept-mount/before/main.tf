@@ -1,0 +1,4 @@
+resource "vault_mount" "partner_secrets" {
+  path = "partners"
+  type = "kv"
+}

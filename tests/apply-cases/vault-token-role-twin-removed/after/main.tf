@@ -1,0 +1,5 @@
+module "client" {
+  source   = "./modules/client"
+  for_each = toset(["pipeline", "scheduler"])
+  name     = each.key
+}

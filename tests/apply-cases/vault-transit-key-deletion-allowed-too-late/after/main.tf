@@ -1,0 +1,11 @@
+resource "vault_mount" "transit" {
+  path = "transit"
+  type = "transit"
+}
+
+resource "vault_transit_secret_backend_key" "cards" {
+  backend          = vault_mount.transit.path
+  name             = "cards"
+  type             = "aes256-gcm96"
+  deletion_allowed = true
+}
