@@ -1,13 +1,18 @@
 // Generated from docs/report.schema.json by scripts/lib/report-types.js.
 
-export type Kind = "orphaned" | "stripped" | "blocked";
+/**
+ * What exactly happens. `erased` is of kind `orphaned`, `overwritten` of kind `stripped`, and `collides` and `refused` of kind `blocked`. Later releases may add words.
+ */
+export type Mechanism = "orphaned" | "erased" | "stripped" | "overwritten" | "blocked" | "collides" | "refused";
 export type Confidence = "certain" | "likely" | "possible";
+export type Kind = "orphaned" | "stripped" | "blocked";
 
 /**
- * What `orphanmap check --format json` writes. Later releases add keys, and may add words to the lists of reasons, notes and actions.
+ * What `orphanmap check --format json` writes. Later releases add keys, and may add words to the lists of mechanisms, reasons, notes and actions.
  */
 export interface Report {
   format_version: "1";
+  apply?: Apply;
   verdict: Verdict;
   plans: Plan[];
   /**
@@ -46,11 +51,90 @@ export interface Report {
   resources: Resource[];
   links: Link[];
 }
+/**
+ * The steps in Terraform's order, and how they end. Reports of earlier releases lack it.
+ */
+export interface Apply {
+  /**
+   * Each comes after all that it waits for.
+   */
+  steps: ApplyStep[];
+  /**
+   * The addresses of replaced resources whose delete runs and whose create does not, if every race is lost.
+   */
+  left_deleted: string[];
+  failures: Failure[];
+  /**
+   * What the plans do not show of the order.
+   */
+  unknown?: string[];
+}
+/**
+ * A join has only `after`. It stands between many steps and many others that wait for them all.
+ */
+export interface ApplyStep {
+  address?: string;
+  action?: "create" | "update" | "delete";
+  /**
+   * An index into `resources`.
+   */
+  resource?: number;
+  /**
+   * The steps that it waits for directly. Indexes into `steps`.
+   */
+  after: number[];
+  /**
+   * If every race is lost. Left out where the step runs.
+   */
+  outcome?: "fails" | "never_runs";
+}
+/**
+ * A step that fails. What waits for several is listed under the first.
+ */
+export interface Failure {
+  /**
+   * An index into `steps`.
+   */
+  step: number;
+  /**
+   * Indexes into `resources`.
+   */
+  left_deleted: number[];
+  /**
+   * Indexes into `steps`.
+   */
+  never_runs: number[];
+  /**
+   * What follows once the step is mended.
+   */
+  then: LaterHarm[];
+}
+/**
+ * Harm behind a failure. It is no claim about this apply.
+ */
+export interface LaterHarm {
+  mechanism: Mechanism;
+  confidence: Confidence;
+  parent: string;
+  child: string;
+  /**
+   * The child. An index into `resources`.
+   */
+  resource: number;
+  /**
+   * The reason that a rules file gives for accepting it.
+   */
+  accepted?: string;
+}
 export interface Verdict {
   /**
    * `damage`: a `certain` or `likely` finding that nobody accepted. `incomplete`: none, but something is partial or not judged.
    */
   level: "damage" | "incomplete" | "none_found";
+  /**
+   * `hidden` starts with a failure of the apply, and is shown before `announced`.
+   */
+  leads_with_failure?: boolean;
   /**
    * What the plans say of themselves.
    */
@@ -106,6 +190,10 @@ export interface Plan {
 export interface Loss {
   address: string;
   /**
+   * Its delete fails or never runs, so it goes only once that is mended.
+   */
+  is_held_back?: boolean;
+  /**
    * An index into `resources`.
    */
   resource: number;
@@ -131,6 +219,15 @@ export interface Loss {
  */
 export interface Finding {
   kind: Kind;
+  mechanism?: Mechanism;
+  /**
+   * It happens only if one of two unordered steps comes first.
+   */
+  race?: boolean;
+  /**
+   * The step that fails, or that does the harm. An index into `apply.steps`.
+   */
+  step?: number;
   confidence: Confidence;
   /**
    * The address of the change to blame.
@@ -317,6 +414,10 @@ export interface PartialPlan {
  */
 export interface Note {
   kind: "alternates" | "repair" | "unowned" | "moved" | "assumption" | "input";
+  /**
+   * The resource's replacement has these fixes too.
+   */
+  repeats_fixes?: boolean;
   /**
    * Its subject. An index into `resources`.
    */

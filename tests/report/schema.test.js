@@ -33,8 +33,8 @@ function assertDescribed(...args) {
 }
 
 test("the schema describes every key in the report of every case", () => {
-  const cases = readdirSync("tests/cases")
-    .map((name) => `tests/cases/${name}`)
+  const cases = ["tests/cases", "tests/apply-cases"]
+    .flatMap((set) => readdirSync(set).map((name) => `${set}/${name}`))
     .filter((folder) => existsSync(`${folder}/truth.json`));
   assert.ok(cases.length >= 100);
   for (const folder of cases) {

@@ -12,7 +12,7 @@ pub struct Example {
 
 macro_rules! recorded {
     ($path:literal) => {
-        include_str!(concat!("../../tests/cases/", $path))
+        include_str!(concat!("../../tests/", $path))
     };
 }
 
@@ -20,29 +20,34 @@ pub const EXAMPLES: &[Example] = &[
     Example {
         title: "Traffic Manager",
         story: "A new DNS name replaces the profile, and its endpoints vanish.",
-        files: &[("traffic-manager.json", recorded!("azure-traffic-manager-replace/plan.json"))],
+        files: &[("traffic-manager.json", recorded!("cases/azure-traffic-manager-replace/plan.json"))],
     },
     Example {
         title: "Public IP",
         story: "After a provider upgrade, `zones` replaces it, and its address changes.",
-        files: &[("public-ip.json", recorded!("azure-public-ip-zones/plan.json"))],
+        files: &[("public-ip.json", recorded!("cases/azure-public-ip-zones/plan.json"))],
     },
     Example {
         title: "Route table",
         story: "An edit to its tags strips a route that another resource manages.",
-        files: &[("route-table.json", recorded!("aws-route-table-tag-edit-strips-route/plan.json"))],
+        files: &[("route-table.json", recorded!("cases/aws-route-table-tag-edit-strips-route/plan.json"))],
     },
     Example {
         title: "Virtual network",
         story: "An interface in one of its subnets blocks the replacement.",
-        files: &[("virtual-network.json", recorded!("azure-vnet-replace-subnet-in-use/plan.json"))],
+        files: &[("virtual-network.json", recorded!("cases/azure-vnet-replace-subnet-in-use/plan.json"))],
+    },
+    Example {
+        title: "Target group",
+        story: "The new group cannot have the old one's name, so the apply fails and leaves an attachment deleted.",
+        files: &[("target-group.json", recorded!("apply-cases/aws-target-group-collides-after-detach/plan.json"))],
     },
     Example {
         title: "Two workspaces",
         story: "One plan strips a traffic filter that another workspace manages.",
         files: &[
-            ("deployment.json", recorded!("elastic-traffic-filter-cross-state/plan.json")),
-            ("shipper.json", recorded!("elastic-traffic-filter-cross-state/shipper-plan.json")),
+            ("deployment.json", recorded!("cases/elastic-traffic-filter-cross-state/plan.json")),
+            ("shipper.json", recorded!("cases/elastic-traffic-filter-cross-state/shipper-plan.json")),
         ],
     },
 ];

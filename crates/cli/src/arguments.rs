@@ -29,7 +29,7 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Report what the plans would orphan, strip or be blocked by
+    /// Report where the apply fails, and what it destroys without saying so
     #[command(after_help = EXAMPLES)]
     Check(Check),
     /// Write one interactive HTML file that holds the report, and not the plans

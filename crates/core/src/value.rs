@@ -5,8 +5,6 @@ use std::collections::BTreeMap;
 
 use smallvec::SmallVec;
 
-use crate::json::{Cursor, same_bytes};
-
 /// Up to this many keys, comparing lengths one by one beats a binary search.
 const FEW_KEYS: usize = 24;
 
@@ -28,13 +26,16 @@ pub enum Value<'a> {
 
 pub static NULL: Value<'static> = Value::Null;
 
-impl<'a> Value<'a> {
-    /// `None` unless the whole text is one value.
-    pub fn parse(text: &'a str) -> Option<Self> {
-        let mut json = Cursor::new(text, 0);
-        json.value().ok().filter(|_| json.peek().is_none())
-    }
+/// `==` in wasm is a call that compares a byte at a time.
+#[inline]
+pub fn same_bytes(a: &[u8], b: &[u8]) -> bool {
+    let ((a_words, a_rest), (b_words, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
+    a.len() == b.len()
+        && a_words.iter().zip(b_words).all(|(a, b)| u64::from_le_bytes(*a) == u64::from_le_bytes(*b))
+        && a_rest.iter().zip(b_rest).all(|(a, b)| a == b)
+}
 
+impl<'a> Value<'a> {
     /// A map. Of two equal keys the last counts, as in Go and JavaScript.
     pub fn from_entries(mut entries: Vec<Entry<'a>>) -> Self {
         if !entries.is_sorted_by(|a, b| a.0.bytes().lt(b.0.bytes())) {

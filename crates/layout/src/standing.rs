@@ -122,24 +122,23 @@ impl ShownReport<'_> {
     pub(crate) fn status(&self, id: Id) -> Status {
         let resource = &self.report.resources[id];
         let words = |(ending, is_race)| match (ending, is_race) {
-            (Ending::Fails, false) => Some("⊘ fails"),
-            (Ending::Fails, true) => Some("⊘ can fail"),
-            (Ending::LeftDeleted, false) => Some("− left deleted"),
-            (Ending::LeftDeleted, true) => Some("− can be left deleted"),
+            (Ending::Fails, false) => Some("fails"),
+            (Ending::Fails, true) => Some("can fail in a race"),
+            (Ending::LeftDeleted, false) => Some("left deleted"),
+            (Ending::LeftDeleted, true) => Some("can be left deleted"),
             (Ending::NeverRuns, false) => Some("never runs"),
             _ => None,
         };
-        match self.worst_harm(id) {
+        let ending = self.ending(id).and_then(words).map(str::to_owned);
+        let fails = self.ending(id).is_some_and(|(ending, _)| ending == Ending::Fails);
+        match (self.worst_harm(id), ending) {
             _ if self.is_supposed(id) => Status(vec!["−/+ what if it is replaced".to_owned()]),
-            Some(finding) => harm_status(finding, resource),
-            None => Status(
-                self.ending(id)
-                    .and_then(words)
-                    .map(str::to_owned)
-                    .into_iter()
-                    .chain(change_status(resource).0)
-                    .collect(),
-            ),
+            // That it fails says more than that it is in another's way.
+            (Some(finding), _) if !fails || finding.kind != Kind::Blocked || finding.holder == id => {
+                harm_status(finding, resource)
+            }
+            (_, Some(ending)) => Status(vec![format!("{} {ending}", resource.action.symbol())]),
+            _ => change_status(resource),
         }
     }
 }

@@ -40,7 +40,7 @@ pub fn welcome(tools: &Tools, companions: &[String]) -> Html {
         <div class="welcome">
             <h2>{ "See what a Terraform plan destroys without saying so" }</h2>
             <p class="lead">{ "Replace a parent and its children can vanish, while the plan shows them as unchanged. \
-                orphanmap draws what a plan would orphan, strip or be blocked by, why, and how to fix it." }</p>
+                orphanmap simulates the apply, and draws where it fails, what it silently destroys, why, and how to fix it." }</p>
             <dl class="kinds">{ for Kind::ALL.map(kind) }</dl>
             <h3>{ "1. Make the plan's JSON" }</h3>
             <Snippet tools={tools.clone()} text={COMMANDS} name="the commands" />

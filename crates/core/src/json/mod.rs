@@ -8,9 +8,7 @@ mod words;
 
 use std::borrow::Cow;
 
-pub use words::same_bytes;
-
-use crate::value::{Entry, Value};
+use crate::value::{Entry, Value, same_bytes};
 
 pub const MAX_DEPTH: usize = 100;
 
@@ -260,3 +258,11 @@ impl<'a> Cursor<'a> {
 
 #[cfg(test)]
 mod tests;
+
+impl<'a> Value<'a> {
+    /// `None` unless the whole text is one value.
+    pub fn parse(text: &'a str) -> Option<Self> {
+        let mut json = Cursor::new(text, 0);
+        json.value().ok().filter(|_| json.peek().is_none())
+    }
+}

@@ -30,15 +30,6 @@ fn differs(word: u64, byte: u8) -> u64 {
     at_least(word ^ (ONES * u64::from(byte)), 1)
 }
 
-/// `==` in wasm is a call that compares a byte at a time.
-#[inline]
-pub fn same_bytes(a: &[u8], b: &[u8]) -> bool {
-    let ((a_words, a_rest), (b_words, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
-    a.len() == b.len()
-        && a_words.iter().zip(b_words).all(|(a, b)| u64::from_le_bytes(*a) == u64::from_le_bytes(*b))
-        && a_rest.iter().zip(b_rest).all(|(a, b)| a == b)
-}
-
 /// In ASCII, each closing bracket stands two after its opener.
 pub fn closer_of(opener: u8) -> u8 {
     opener + 2

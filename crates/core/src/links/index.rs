@@ -3,12 +3,10 @@
 use std::cell::{OnceCell, RefCell};
 
 use foldhash::HashMap;
-use smallvec::SmallVec;
 
+use super::Ids;
 use super::namesakes::Namesakes;
 use crate::plan::{Id, Plans};
-
-pub type Ids = SmallVec<[Id; 2]>;
 
 /// The parents of one name. Changed ones come first.
 #[derive(Default)]

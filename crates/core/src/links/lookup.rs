@@ -2,14 +2,12 @@
 
 use smallvec::SmallVec;
 
-use super::index::{Bucket, Ids};
+use super::index::Bucket;
 use super::namesakes::{Query, Seeker};
 use super::place::ScopeSet;
-use super::{Builder, Reach};
+use super::{Builder, Found, Ids, Reach};
 use crate::crowd::FEW;
 use crate::plan::Id;
-
-pub type Found = SmallVec<[(Id, Reach); 2]>;
 
 impl Builder<'_, '_> {
     /// One in the child's own home rules out all others: dev and prod share names.
@@ -37,7 +35,12 @@ impl Builder<'_, '_> {
             bucket.parents.clone()
         } else {
             let Self { plans, catalog, types, places, budgets, .. } = self;
-            Seeker { plans, catalog, types, places, budgets, query }.narrow(bucket, scopes, at_home)
+            Seeker { plans, catalog, types, places, budgets, query }.narrow(
+                &bucket.parents,
+                &bucket.namesakes,
+                scopes,
+                at_home,
+            )
         };
         found.retain(|parent| {
             let theirs = self.places.of(*parent);

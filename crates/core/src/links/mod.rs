@@ -45,6 +45,11 @@ use mentions::Referenced;
 use namesakes::Budgets;
 use place::{Places, ScopeSet};
 
+type Ids = SmallVec<[Id; 2]>;
+
+/// The parents that a child means.
+type Found = SmallVec<[(Id, Reach); 2]>;
+
 /// What shows that a name means the same thing on both sides.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reach {

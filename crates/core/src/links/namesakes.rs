@@ -3,12 +3,12 @@
 //! It asks what `lookup`, `twins` and `infer` then ask of each parent that is left, so a crowd gives the links that a
 //! few would.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashSet;
 
-use super::index::{Bucket, Ids};
+use super::Ids;
 use super::place::{Places, ScopeSet};
 use super::twins::{containers, meant_keys};
 use super::types::Types;
@@ -88,8 +88,14 @@ pub struct Seeker<'s, 'a, 'q> {
 }
 
 impl Seeker<'_, '_, '_> {
-    pub fn narrow(&self, bucket: &Bucket, scopes: &ScopeSet, at_home: bool) -> Ids {
-        let namesakes = bucket.namesakes.get_or_init(|| Box::new(RefCell::new(self.gather(&bucket.parents))));
+    pub fn narrow(
+        &self,
+        parents: &[Id],
+        gathered: &OnceCell<Box<RefCell<Namesakes>>>,
+        scopes: &ScopeSet,
+        at_home: bool,
+    ) -> Ids {
+        let namesakes = gathered.get_or_init(|| Box::new(RefCell::new(self.gather(parents))));
         let Namesakes { peers, are_one_object } = &mut *namesakes.borrow_mut();
         let mut found = Ids::new();
         for peers in peers {

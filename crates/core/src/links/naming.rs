@@ -1,9 +1,9 @@
 //! What the names of types and attributes say about each other.
 
 use crate::catalog::entries::InferenceWords;
-use crate::json::same_bytes;
+
 use crate::plan::{ID, Resource};
-use crate::value::Value;
+use crate::value::{Value, same_bytes};
 
 fn singular(word: &str) -> &str {
     if word.ends_with("ss") { word } else { word.strip_suffix("ies").or(word.strip_suffix(['s', 'y'])).unwrap_or(word) }

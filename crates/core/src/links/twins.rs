@@ -1,8 +1,7 @@
 //! Tells which of several resources with one name a child means.
 
-use super::Builder;
-use super::lookup::Found;
 use super::naming::{has_segment, is_among};
+use super::{Builder, Found};
 use crate::catalog::entries::InferenceWords;
 use crate::plan::{ID, Id, Plans, Resource, address};
 

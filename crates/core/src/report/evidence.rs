@@ -45,6 +45,7 @@ fn remark_text(remark: &Remark) -> Prose {
         Remark::DeleteMayBeLate => "If the parent had `create_before_destroy`, the delete waits for that update and goes through. The plan's JSON does not show it.",
         Remark::RemovedFirst => "The provider removes it before it asks for the delete, so the refusal does not spare it.",
         Remark::KeyForeseen => "Part of the key is not known yet. It is judged by where its value comes from.",
+        Remark::UpdateNeverRuns => "Its planned update waits for a step that fails, and never runs.",
         Remark::UpdateMayRestore => "Its own update may write the object again, if that runs last.",
         Remark::ValuesUnknown => "The values are not known yet, and might turn out equal.",
         Remark::OrderUnknown => "The plan does not show which of the two steps runs first.",

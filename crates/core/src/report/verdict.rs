@@ -128,13 +128,10 @@ fn hidden(report: &Report, counts: Counts, is_incomplete: bool) -> Prose {
     let nothing_added = (subject == Subject::PlanItself && (own.is_some() || spared.is_some())).then(|| {
         prose!("That would add no hidden damage{}.", if is_incomplete { " in what could be judged" } else { "" })
     });
-    let later = Some(failures::later_harms(report))
-        .filter(|&n| n > 0)
-        .map(|n| prose!("Once the apply gets through, there will be {}.", count(n, "more finding")));
     let uncovered = Some(report.harms_behind_accepted().len())
         .filter(|&n| n > 0)
         .map(|n| prose!("The accepted failures uncover {}.", count(n, "more finding")));
-    let sentences = [damage(report, &added, Subject::WhatIf).or(nothing_added), spared, own, later, uncovered];
+    let sentences = [damage(report, &added, Subject::WhatIf).or(nothing_added), spared, own, uncovered];
     match sentences.into_iter().flatten().collect::<Vec<_>>().as_slice() {
         [] if only_states => "There is no change to check.".into(),
         [] if counts.accepted > 0 => "No hidden damage found beyond what is accepted.".into(),
@@ -145,7 +142,10 @@ fn hidden(report: &Report, counts: Counts, is_incomplete: bool) -> Prose {
 }
 
 fn caveats(report: &Report, counts: Counts) -> Vec<Prose> {
-    let mut caveats = Vec::new();
+    let later = Some(failures::later_harms(report)).filter(|&n| n > 0);
+    let mut caveats = Vec::from_iter(
+        later.map(|n| prose!("Once the apply gets through, there will be {}.", count(n, "more finding"))),
+    );
     let mut alike = BTreeMap::<(&PartialReason, &str), Vec<&Partial>>::new();
     for partial in &report.partial {
         // Each limit has a message of its own. The other reasons differ only in their numbers.
@@ -235,7 +235,7 @@ impl Writer<'_> {
                 if n == 1 { "1 create was".to_owned() } else { format!("{} were", count(n, "create")) }
             )
         });
-        let checked = match Prose::list(done) {
+        let checked = match Prose::join(done, ", and ") {
             done if done.is_empty() => prose!("Checked {}: nothing is replaced, deleted or updated.", resources),
             done => prose!("Checked {}, among {}, {}.", done, resources, means),
         };

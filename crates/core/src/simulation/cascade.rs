@@ -69,6 +69,7 @@ struct Search<'s> {
     world: &'s World<'s>,
     order: &'s Order<'s>,
     doomed: &'s Doomed<'s>,
+    fate_of: &'s dyn Fn(Step) -> Fate,
     candidates: Vec<Candidate>,
     queue: BinaryHeap<Rank>,
 }
@@ -90,7 +91,7 @@ impl Cascade {
         fate_of: &dyn Fn(Step) -> Fate,
     ) -> Self {
         let mut cascade = Self::default();
-        let mut search = Search { world, order, doomed, candidates: Vec::new(), queue: BinaryHeap::new() };
+        let mut search = Search { world, order, doomed, fate_of, candidates: Vec::new(), queue: BinaryHeap::new() };
         for (id, doom) in doomed.sorted() {
             let gone = Gone::by(Step::Delete(id), doom);
             cascade.insert(id, gone);
@@ -200,7 +201,15 @@ impl Search<'_> {
         let (is_deleted, unharmed) = (decision.effect == Effect::Deletes, decision.confidence);
         // A parent that is only swept along is not there for the child's update, unless its own brings it back.
         let parent_returns = world.resource(edge.parent).action.replaces() || is_supposed || above.is_restored;
-        let harm = suffers(world, self.order, edge, decision, event, pointer, parent_returns);
+        let harm = if is_deleted
+            && (self.fate_of)(Step::Write(edge.child)) == Fate::NeverRuns
+            && world.resource(edge.child).action.keeps_object()
+        {
+            decision.remarks.push(Remark::UpdateNeverRuns);
+            Some(decision)
+        } else {
+            suffers(world, self.order, edge, decision, event, pointer, parent_returns)
+        };
         let gone = Gone {
             parent: Some(edge.parent),
             confidence: above.confidence.weakest(harm.as_ref().map_or(unharmed, |decision| decision.confidence)),

@@ -1,5 +1,7 @@
 //! Follows the value that forces a replacement back to its first cause.
 
+use foldhash::HashSet;
+
 use super::cache::Givers;
 use super::world::World;
 use crate::plan::config::{Input, Target, Trace};
@@ -148,7 +150,9 @@ fn givers(world: &World, instances: &[Id]) -> Givers {
     givers
 }
 
-fn push_inputs<'t>(origins: &mut Vec<Origin>, mut inputs: impl Iterator<Item = &'t Input>) {
+fn push_inputs<'t>(origins: &mut Vec<Origin>, inputs: impl Iterator<Item = &'t Input>) {
+    let mut seen = HashSet::default();
+    let mut inputs = inputs.filter(|input| seen.insert(*input));
     origins.extend(inputs.by_ref().take(MAX_INPUTS).cloned().map(Origin::Input));
     origins.extend(Some(inputs.count()).filter(|&more| more > 0).map(Origin::Inputs));
 }

@@ -29,6 +29,8 @@ pub enum Remark {
     UpdateCannotRestore,
     /// The child's planned update writes it anew, but nothing makes that wait for the parent.
     UpdateMayRunFirst,
+    /// The child's planned update waits for a step that fails.
+    UpdateNeverRuns,
     /// The child is pointed elsewhere, but only after the delete has taken it along.
     MovedTooLate,
     /// The child lets go, but only after the delete.

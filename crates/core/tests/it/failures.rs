@@ -50,10 +50,47 @@ fn a_race_is_likely_and_says_that_it_is_one() {
 fn harm_behind_a_failure_is_no_claim_but_is_told() {
     let report = report(&[("plan.json", &role_that_creates_first())], &[]);
     assert_eq!(lines(&report), ["certain collides: aws_iam_role.app -> aws_iam_role.app"]);
-    assert_eq!(report.verdict.hidden, "The apply fails. Once the apply gets through, there will be 1 more finding.");
+    assert_eq!(report.verdict.hidden, "The apply fails.");
+    assert_eq!(report.verdict.caveats, ["Once the apply gets through, there will be 1 more finding."]);
     assert!(
         endings(&report)
             .contains(&(Ending::OnceMended, "aws_iam_role_policy.logs orphaned by `aws_iam_role.app`".to_owned()))
+    );
+}
+
+#[test]
+fn an_update_that_never_runs_brings_nothing_back() {
+    let found = |taken: &str| {
+        let role = resource("aws_iam_role.app", json!({ "id": "app", "name": "app" })).replaced();
+        let policy = resource(
+            "aws_iam_role_policy.logs",
+            json!({ "id": "app:logs", "name": "logs", "role": "app", "policy": "{}" }),
+        );
+        let policy = policy
+            .refers("role", "aws_iam_role.app.name")
+            .updated("policy", json!("{ \"new\": 1 }"))
+            .refers("policy", "aws_s3_bucket.new.arn");
+        let bucket = |address, name| resource(address, json!({ "id": name, "bucket": name }));
+        lines(&report(
+            &[(
+                "plan.json",
+                &plan(&[
+                    role,
+                    policy,
+                    bucket("aws_s3_bucket.old", taken),
+                    bucket("aws_s3_bucket.new", "logs").created(),
+                ]),
+            )],
+            &[],
+        ))
+    };
+    assert_eq!(found("assets"), NONE);
+    assert_eq!(
+        found("logs"),
+        [
+            "certain collides: aws_s3_bucket.new -> aws_s3_bucket.old",
+            "certain orphaned: aws_iam_role.app -> aws_iam_role_policy.logs"
+        ]
     );
 }
 

@@ -132,11 +132,9 @@ fn ending(report: &Report, lines: &[EndingLine]) -> String {
             .then(|| format!("- and {} more, left out here\n", number(lines.len() - MOST_CHILDREN))),
     );
     match lines[0].ending {
-        folded @ (Ending::NeverRuns | Ending::RunsAnyway) => format!(
-            "<details><summary>{}: {}</summary>\n\n{list}\n</details>\n\n",
-            folded.heading(),
-            count(lines.len(), "step")
-        ),
+        folded @ (Ending::NeverRuns | Ending::RunsAnyway) => {
+            format!("<details><summary>{}</summary>\n\n{list}\n</details>\n\n", folded.heading())
+        }
         ending => format!("**{}**\n\n{list}\n", ending.heading()),
     }
 }

@@ -66,7 +66,8 @@ pub fn details(shown: &ShownReport, folds: &mut Folds) -> Option<Details> {
     let (report, id) = (shown.report, shown.subject()?);
     let resource = &report.resources[id];
     let (type_name, name) = resource.type_and_name();
-    let mut harms = Vec::new();
+    let mut harms: Vec<Harm> =
+        report.groups.iter().filter(|group| group.resource == id).map(|group| done(shown, folds, group)).collect();
     let mut findings =
         report.findings.iter().filter(|finding| finding.resource == id && report.groups[finding.group].resource != id);
     for finding in findings.by_ref().take(MOST_HARMS) {
@@ -75,9 +76,7 @@ pub fn details(shown: &ShownReport, folds: &mut Folds) -> Option<Details> {
     if let (Some(last), more @ 1..) = (harms.last_mut(), findings.count()) {
         last.remarks.push(prose!("It is in {} too, which the list has.", count(more, "other finding")));
     }
-    for group in report.groups.iter().filter(|group| group.resource == id) {
-        harms.push(done(shown, folds, group));
-    }
+
     let mut ties = |key: &str, ties: &[Tie]| {
         rows(folds, &format!("{key}#{id}"), ties, |tie| {
             Row::about(shown, tie.to, prose!("by `{}`", tie.attribute), Tone::Quiet)
@@ -141,7 +140,15 @@ fn suffered(shown: &ShownReport, folds: &mut Folds, finding: &Finding) -> Harm {
     let group = &shown.report.groups[finding.group];
     let via = finding.via.iter().map(|address| Prose::code(address));
     let through = (via.len() > 0).then(|| prose!("Through {}.", Prose::short_list(via, 4)));
+    let own = of_group(shown.report, group);
+    // These titles say "it" of the parent.
+    let is_about_parent = finding.mechanism() != finding.kind.into();
     Harm {
+        title: if is_about_parent {
+            prose!("{} `{}`: {}", group.kind.symbol(), finding.parent, group.title)
+        } else {
+            own.title.clone()
+        },
         tone: Tone::of_finding(finding),
         standing: if finding.accepted.is_some() { "accepted" } else { finding.confidence.word() }.to_owned(),
         others: rows(folds, "blame", &[group.resource], |&id| Row::of_status(shown, id, shown.tone(id))),
@@ -149,7 +156,7 @@ fn suffered(shown: &ShownReport, folds: &mut Folds, finding: &Finding) -> Harm {
         remarks: through.into_iter().chain(acceptance(finding)).collect(),
         evidence: finding.evidence.clone(),
         sources: Vec::from_iter(finding.cited_page().map(str::to_owned)),
-        ..of_group(shown.report, group)
+        ..own
     }
 }
 

@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 
 use foldhash::{HashMap, HashSet};
-use orphanmap_core::Id;
 use orphanmap_core::report::{Failure, Finding, Group};
+use orphanmap_core::{Id, Report};
 
 use super::outline::{Content, MOST_ALIKE, Outline};
 use crate::ShownReport;
@@ -14,11 +14,32 @@ const PAGE_SIZE: usize = 20;
 pub fn outline<'r>(shown: &ShownReport<'r>) -> Outline<'r> {
     let outline = Outline::new("damage", PAGE_SIZE, false);
     let mut builder = Builder { shown, outline, placed: HashMap::default(), frames: HashMap::default() };
-    shown.report.groups.iter().for_each(|group| builder.family(group));
+    in_drawing_order(shown.report).into_iter().for_each(|group| builder.family(group));
     for failure in shown.report.apply.iter().flat_map(|apply| &apply.failures) {
         builder.left_deleted(failure);
     }
     builder.outline
+}
+
+/// A resource that fails can be in the way of another that does. Its family then goes on from there, and is no root.
+fn in_drawing_order<'r>(report: &'r Report) -> Vec<&'r Group> {
+    let children = |group: &'r Group| {
+        report.findings_of(group).map(|finding| finding.resource).filter(move |&id| id != group.resource)
+    };
+    let is_child: HashSet<Id> = report.groups.iter().flat_map(children).collect();
+    let mut waiting = HashMap::<Id, Vec<&Group>>::default();
+    report.groups.iter().for_each(|group| waiting.entry(group.resource).or_default().push(group));
+    let parents = || report.groups.iter().map(|group| group.resource);
+    let mut order = Vec::new();
+    for start in parents().filter(|id| !is_child.contains(id)).chain(parents()) {
+        let mut next = order.len();
+        order.extend(waiting.remove(&start).unwrap_or_default());
+        while let Some(&group) = order.get(next) {
+            order.extend(children(group).filter_map(|id| waiting.remove(&id)).flatten());
+            next += 1;
+        }
+    }
+    order
 }
 
 struct Builder<'b, 'r> {

@@ -2,8 +2,9 @@ use orphanmap_core::Report;
 use orphanmap_layout::export::{markdown, review, svg};
 use orphanmap_layout::{Folds, Lens};
 use pulldown_cmark::{Event, Options, Parser, Tag};
+use serde_json::json;
 
-use crate::support::{all_recorded, families, recorded};
+use crate::support::{all_recorded, families, plan, recorded, report_of, resource};
 
 const HOSTILE_KEYS: [&str; 4] = [
     "</text></script><script>alert(1)</script><!--",
@@ -29,7 +30,14 @@ fn addresses_in(svg: &str) -> Vec<String> {
 
 /// The only HTML is ours, and the only links are cited pages.
 fn assert_inert(text: &str, report: &Report) {
-    let ours = ["<details><summary>Fixes and evidence</summary>", "</details>", "<sub>", "</sub>"];
+    let ours = [
+        "<details><summary>Fixes and evidence</summary>",
+        "<details><summary>Never runs</summary>",
+        "<details><summary>Runs anyway</summary>",
+        "</details>",
+        "<sub>",
+        "</sub>",
+    ];
     for event in Parser::new_ext(text, Options::all()) {
         match event {
             Event::Html(html) | Event::InlineHtml(html) => assert!(ours.contains(&html.trim()), "{html}"),
@@ -63,6 +71,42 @@ fn markdown_has_the_verdict_the_counts_the_graph_and_the_fixes() {
         "replace_triggered_by = [azurerm_traffic_manager_profile.shop.id]",
     ] {
         assert!(text.contains(part), "{part} is not in {text}");
+    }
+}
+
+#[test]
+fn a_failing_apply_leads_every_export() {
+    let report = recorded("apply-cases/aws-target-group-collides-after-detach/plan.json");
+    let (text, picture) = (markdown(&report), default_svg(&report));
+    assert!(
+        text.starts_with("## ✕ The apply fails halfway, and leaves 1 resource deleted. The plan announces"),
+        "{text}"
+    );
+    for part in [
+        "**Left deleted**\n\n- `aws_lb_target_group_attachment.app`",
+        "- `aws_lb_target_group.app`: collides on `name`",
+        "left deleted",
+    ] {
+        assert!(text.contains(part), "{part} is not in {text}");
+    }
+    assert!(picture.contains("<title>The apply fails halfway"));
+    assert_eq!(addresses_in(&picture), ["aws_lb_target_group.app", "aws_lb_target_group_attachment.app"]);
+}
+
+#[test]
+fn a_backtick_in_a_key_stays_inside_its_code() {
+    let address = r#"aws_iam_role.old["a`b"]"#;
+    let mut deleted = resource(address, false, json!({ "id": "app", "name": "app" }));
+    deleted["change"] = json!({ "actions": ["delete"], "before": { "id": "app", "name": "app" }, "after": null });
+    let mut created = resource("aws_iam_role.new", false, json!({}));
+    created["change"] = json!({ "actions": ["create"], "before": null, "after": { "name": "app" } });
+    let fresh = report_of([("plan.json".to_owned(), plan(vec![deleted, created]))]);
+    for report in [report_of([("report.json".to_owned(), fresh.to_json().into_bytes())]), fresh] {
+        let text = markdown(&report);
+        let story = text.lines().find(|line| line.contains("gives it up")).unwrap();
+        let code = Parser::new(story)
+            .filter_map(|event| if let Event::Code(code) = event { Some(code.to_string()) } else { None });
+        assert_eq!(Vec::from_iter(code), ["aws_iam_role.new", "name", address]);
     }
 }
 

@@ -20,7 +20,10 @@ pub fn recorded(path: &str) -> Report {
 
 /// Every case's first plan, and the sample with every kind of change.
 pub fn all_recorded() -> Vec<Report> {
-    let cases = std::fs::read_dir(fixture("cases")).unwrap().map(|entry| entry.unwrap().path().join("plan.json"));
+    let cases = ["cases", "apply-cases"]
+        .into_iter()
+        .flat_map(|set| std::fs::read_dir(fixture(set)).unwrap())
+        .map(|entry| entry.unwrap().path().join("plan.json"));
     let paths = cases.filter(|path| path.exists()).chain([fixture("samples/kitchen-sink.json")]);
     paths.map(|path| recorded(path.to_str().unwrap())).collect()
 }

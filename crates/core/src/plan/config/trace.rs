@@ -19,7 +19,7 @@ pub struct Target {
     pub attribute: Vec<String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Input {
     /// The module's address without instance keys; empty for a variable of the root module.
     pub module: String,
