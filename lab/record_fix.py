@@ -27,6 +27,7 @@ class Fix:
     again: bool = False
     providers: list[str] = field(default_factory=list)
     leaves: list[str] = field(default_factory=list)
+    perpetual: list[str] = field(default_factory=list)
 
 
 def load_fix(folder: Path) -> tuple[Fix, Case]:
@@ -62,12 +63,13 @@ def plan_with_fix(stage: Stage, fix: Fix, folder: Path) -> Plan:
     return workspace.plan(*flags) if fix.again else stage.plan_edit(*flags)
 
 
-def apply_and_plan(workspace: Workspace) -> dict[str, str]:
+def apply_and_plan(workspace: Workspace, perpetual: list[str]) -> dict[str, str]:
     if errors := workspace.apply().errors:
         raise RecordError(
             "\n".join(f"the apply failed at {address}: {text}" for address, text in errors.items())
         )
-    return workspace.plan().pending()
+    pending = workspace.plan().pending().items()
+    return {address: action for address, action in pending if action != "update" or address not in perpetual}
 
 
 def record_fix(folder: Path, backends: Backends) -> None:
@@ -78,11 +80,11 @@ def record_fix(folder: Path, backends: Backends) -> None:
         plan = plan_with_fix(stage, fix, folder)
         for address, action in plan.pending().items():
             print(f"  plan: {action} {address}")
-        pending = apply_and_plan(stage.workspace)
+        pending = apply_and_plan(stage.workspace, fix.perpetual)
         if fix.leaves:
             if not pending:
                 raise RecordError("fix.json has `leaves`, but the next plan is empty")
-            pending = apply_and_plan(stage.workspace)
+            pending = apply_and_plan(stage.workspace, fix.perpetual)
         if pending:
             changes = ", ".join(f"{action} {address}" for address, action in pending.items())
             raise RecordError(f"the next plan is not empty: {changes}")
