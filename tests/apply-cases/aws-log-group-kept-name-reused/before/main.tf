@@ -1,0 +1,4 @@
+resource "aws_cloudwatch_log_group" "api" {
+  name         = "/shop/api"
+  skip_destroy = true
+}

@@ -1,0 +1,4 @@
+resource "aws_sns_topic" "alerts" {
+  for_each = { orders = "on-call" }
+  name     = each.value
+}

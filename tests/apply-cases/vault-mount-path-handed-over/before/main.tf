@@ -1,0 +1,4 @@
+resource "vault_mount" "legacy" {
+  path = "shop"
+  type = "kv"
+}

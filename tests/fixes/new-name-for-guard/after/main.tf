@@ -1,0 +1,3 @@
+resource "aws_secretsmanager_secret" "api_token" {
+  name = "billing/api-token2"
+}
