@@ -67,7 +67,7 @@ fn answer(tools: &Tools, KnownRules { rule_count, summary, similar }: &KnownRule
 fn rule(rule: &RuleSummary) -> Html {
     html! {
         <div class="rule">
-            { paragraph(Prose::short_list(rule.types.iter().map(|name| Prose::code(name)), 12)) }
+            { paragraph(Prose::short_list(rule.types.iter().map(Prose::code), 12)) }
             { rule.why.as_ref().map(paragraph) }
             { aside(&rule.behaviour) }
             { source(rule.source.as_ref().unwrap_or(&rule.file)) }

@@ -141,6 +141,8 @@ pub struct Rule {
     pub child: TypePattern,
     #[serde(default)]
     pub link: LinkSpec,
+    /// The link's templates read the parent's own parent of this type, and not the parent.
+    pub through: Option<TypePattern>,
     pub effect: Effect,
     #[serde(default)]
     on: OneOrMany<Event>,
@@ -219,6 +221,8 @@ impl Rule {
             Some("expected a placeholder such as \"{name}\" in the `link`; without braces it is a constant")
         } else if self.by_name && self.effect != Effect::None {
             Some("`by_name` limits a harmless pair; expected effect = \"none\"")
+        } else if self.through.is_some() && (self.link.is_empty() || self.nests()) {
+            Some("`through` says where the link's placeholders are read; expected a `link` without `/**`")
         } else if !self.parent.extensions.is_empty() {
             Some("`{parent}` belongs in `child`; expected a type or a glob in `parent`")
         } else if self.inline.as_ref().is_some_and(|inline| inline.paths().is_empty()) {

@@ -18,9 +18,12 @@ pub struct Usage {
     pub siblings: Vec<String>,
 }
 
+fn placeholders(rule: &Rule) -> Vec<&Path> {
+    rule.link.values().flat_map(|templates| &templates.0).flat_map(|t| t.paths()).collect()
+}
+
 fn sides(rule: &Rule) -> (Vec<&Path>, Vec<&Path>) {
-    let mut parent: Vec<&Path> =
-        rule.link.values().flat_map(|templates| &templates.0).flat_map(|t| t.paths()).collect();
+    let mut parent = if rule.through.is_none() { placeholders(rule) } else { Vec::new() };
     let mut child: Vec<&Path> = rule.link.keys().map(|selector| &selector.path).collect();
     parent.extend(rule.inline.iter().flat_map(Inline::paths));
     if let Some(Inline::Keyed(fields)) = &rule.inline {
@@ -67,6 +70,9 @@ impl Catalog {
         for rule in &self.rules {
             let (parent, child) = sides(rule);
             all.extend(Usage::all_of(&rule.file, &rule.parent, &[], &steps(parent)));
+            if let Some(through) = &rule.through {
+                all.extend(Usage::all_of(&rule.file, through, &[], &steps(placeholders(rule))));
+            }
             all.extend(Usage::all_of(&rule.file, &rule.child, &rule.parent.included, &steps(child)));
             for condition in rule.when.0.iter().chain(&rule.unless.0) {
                 if let Condition::Updates(types) = condition {

@@ -94,7 +94,7 @@ impl Fixer<'_> {
             .iter()
             .map(|path| Some((path.as_slice(), self.old_value(resource, path).filter(|_| pin(path))?)))
             .collect();
-        let Some(pins) = pins.filter(|pins| !pins.is_empty() && self.instance_count(resource) == 1) else {
+        let Some(pins) = pins.filter(|pins| !pins.is_empty() && self.is_alone(resource)) else {
             return Vec::new();
         };
         let fix = Fix::new(

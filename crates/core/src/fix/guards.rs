@@ -30,7 +30,7 @@ impl Fixer<'_> {
                 Action::Delete => "Put the resource back with this setting and apply. Then remove it again.",
                 _ => "Apply this without the change that replaces the resource: the delete reads the setting from the state.",
             };
-            let others = if self.instance_count(guarded) > 1 { "It changes the block's other instances too." } else { "" };
+            let others = if guarded.action == Action::Delete || self.is_alone(guarded) { "" } else { "It changes the block's other instances too." };
             self.edit(Fix::new(Stage::ThisApply, "Lift the guard, in an apply of its own", first).warn(destroys).warn(others), guarded, lines)
         });
         fixes

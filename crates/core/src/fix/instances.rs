@@ -1,16 +1,18 @@
 //! An edit to a block changes every instance of it. These questions tell whether that is harmless.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 
 use foldhash::HashMap;
 
 use super::Fixer;
-use crate::plan::{Action, Instance, Resource, address};
+use crate::plan::{Action, Id, Instance, Resource, address};
 
 /// What holds for a whole block is worked out once, by workspace and address, and not for each of its instances.
 #[derive(Default)]
 pub struct Answers {
     staying: RefCell<HashMap<(usize, String), usize>>,
+    /// By workspace and block: what the state says depends on it.
+    dependants: OnceCell<HashMap<(usize, String), Vec<Id>>>,
     /// With what is asked of the block.
     verdicts: RefCell<HashMap<(usize, String, String), bool>>,
 }
@@ -25,6 +27,23 @@ impl Fixer<'_> {
     pub(super) fn instance_count(&self, resource: &Resource) -> usize {
         let mut known = self.blocks.staying.borrow_mut();
         *known.entry((resource.workspace, resource.block())).or_insert_with(|| self.staying(resource).count())
+    }
+
+    /// Whether an edit to its block changes nothing else: it has one instance, and no other call has its module's code.
+    pub(super) fn is_alone(&self, resource: &Resource) -> bool {
+        self.instance_count(resource) == 1 && !self.world.plans.config_of(resource).shares_code(resource.module())
+    }
+
+    pub(super) fn dependants(&self, resource: &Resource) -> &[Id] {
+        let index = self.blocks.dependants.get_or_init(|| {
+            let mut index = HashMap::<_, Vec<Id>>::default();
+            for (id, user) in self.world.plans.resources.iter().enumerate() {
+                user.dependencies()
+                    .for_each(|block| index.entry((user.workspace, block.to_owned())).or_default().push(id));
+            }
+            index
+        });
+        index.get(&(resource.workspace, resource.block())).map_or(&[], Vec::as_slice)
     }
 
     /// Whether every instance passes the test. `question` names it, and each instance must get the same answer.

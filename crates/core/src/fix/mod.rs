@@ -158,6 +158,8 @@ impl<'f> Fixer<'f> {
             Mechanism::Orphaned => self.recreate(parent, meant, is_avoidable),
             Mechanism::Stripped => self.unstrip(parent, meant),
             Mechanism::Blocked => self.unblock(parent, meant),
+            // Any way through a shift destroys objects that the list still has.
+            Mechanism::Collides if shifted.is_some() => Vec::new(),
             Mechanism::Collides => self.make_room(lead, is_moved),
             Mechanism::Refused => self.lift_guard(lead),
             Mechanism::Erased => self.keep_object(meant, is_moved),

@@ -1,7 +1,7 @@
 //! Fixes for a resource that leaves the configuration, while its object could stay.
 
 use super::{Fix, Fixer, Stage, hcl};
-use crate::plan::{Id, Reason, Resource};
+use crate::plan::{Action, Id, Reason, Resource};
 
 impl Fixer<'_> {
     pub fn moved(&self, from: Id, to: Id) -> Fix {
@@ -9,7 +9,17 @@ impl Fixer<'_> {
         let catch = "If an argument that forces replacement changed too, the new plan still replaces it.";
         let lines = format!("from = {}\nto   = {}", hcl::reference(&from.address), hcl::reference(&to.address));
         let fix = Fix::new(Stage::Avoid, "Record that it only moved", catch).at(hcl::ROOT, hcl::block("moved", &lines));
-        self.since("1.1", fix, from)
+        self.since("1.1", self.with_dependants(fix, from), from)
+    }
+
+    /// Once a parent stays, nothing orders the deletes and creates of its children any more.
+    pub(super) fn with_dependants(&self, fix: Fix, from: &Resource) -> Fix {
+        let has_more = self.dependants(from).first().is_some_and(|&id| self.resource(id).action == Action::Delete);
+        fix.warn(if has_more {
+            "What depends on it must move in the same apply: add the other moves too, and check the new plan."
+        } else {
+            ""
+        })
     }
 
     /// A `removed` block takes no instance key, so it serves only where the whole block is gone.

@@ -3,12 +3,14 @@
 use std::cell::RefCell;
 
 use foldhash::HashMap;
+use petgraph::Direction;
+use petgraph::graph::NodeIndex;
 use smallvec::SmallVec;
 
 use super::index::Index;
 use super::namesakes::{Means, Query};
 use super::types::TypeId;
-use super::{Builder, Match, Reach};
+use super::{Builder, Ids, Match, Reach};
 use crate::catalog::entries::Provider;
 use crate::catalog::rule::Rule;
 use crate::catalog::template::Template;
@@ -55,7 +57,10 @@ fn each_key(choices: &Choices, provider: &Provider, key: &mut String, mut found:
 
 impl Builder<'_, '_> {
     pub(super) fn link_by_rules(&mut self) {
-        for join in self.joins() {
+        let mut joins = self.joins();
+        // Those that go through another resource need the links of the others.
+        joins.sort_by_key(|join| self.catalog.rules[join.rules[0]].through.is_some());
+        for join in joins {
             let rule = &self.catalog.rules[join.rules[0]];
             let provider = self.catalog.provider_of(self.types.all[join.parent_types[0]].name());
             let may_be_child = |&child: &TypeId| {
@@ -97,7 +102,8 @@ impl Builder<'_, '_> {
             // Rules on nested ids share one index whatever their types, so that the nearest parent of all is found.
             let sharing = if rule.nests() { Vec::new() } else { parent_types.clone() };
             let provider = &self.catalog.provider_of(self.types.all[first].name()).prefix;
-            let at = *known.entry((&rule.link, &rule.scope, provider, sharing)).or_insert(joins.len());
+            let apart = rule.through.as_ref().map(|_| number);
+            let at = *known.entry((&rule.link, &rule.scope, provider, sharing, apart)).or_insert(joins.len());
             if at == joins.len() {
                 joins.push(Join { rules: Vec::new(), parent_types: Vec::new() });
             }
@@ -111,11 +117,19 @@ impl Builder<'_, '_> {
         joins
     }
 
+    /// The resources from which the rule's templates are filled for this parent.
+    fn sources(&self, rule: &Rule, parent: Id) -> Ids {
+        let Some(through) = &rule.through else { return Ids::from_slice(&[parent]) };
+        let above = self.graph.neighbors_directed(NodeIndex::new(parent), Direction::Incoming).map(NodeIndex::index);
+        above.filter(|&id| through.matches(&self.types.of(id).names)).collect()
+    }
+
     fn index_parents(&self, join: &Join, rule: &Rule, provider: &Provider) -> Index {
         let mut index = Index::default();
         let mut key = String::new();
-        for &parent in join.parent_types.iter().flat_map(|&parent_type| &self.types.all[parent_type].resources) {
-            let resource = &self.plans.resources[parent];
+        let parents = join.parent_types.iter().flat_map(|&parent_type| &self.types.all[parent_type].resources);
+        for (parent, source) in parents.flat_map(|&id| self.sources(rule, id).into_iter().map(move |of| (id, of))) {
+            let resource = &self.plans.resources[source];
             let may_nest = !rule.nests() || !self.catalog.inference.borrows_id(resource);
             let mut is_whole = true;
             let mut fill = |template: &Template| {

@@ -6,7 +6,7 @@ use crate::catalog::rule::Event;
 use crate::catalog::template::Template;
 use crate::catalog::{Effect, Kind};
 use crate::links::{Edge, InUse, Inferred, Naming, Reach, Tie, linking_paths};
-use crate::plan::{Action, ID};
+use crate::plan::{Action, ID, Id};
 use crate::prose;
 use crate::prose::Prose;
 use crate::simulation::harm::{Assumption, Harm, Remark};
@@ -104,6 +104,12 @@ impl Writer<'_> {
             .matches
             .first()
             .map(|found| &self.facts.catalog.rules[found.rule]));
+        let is_read = |id: &Id| {
+            rule.and_then(|rule| rule.through.as_ref())
+                .is_some_and(|types| types.matches(&self.facts.types.of(*id).names))
+        };
+        let source = self.facts.links.parents(harm.linked_parent).map(|above| above.parent).find(is_read);
+        let source_noun = self.noun(source.unwrap_or(harm.linked_parent));
         for (selector, templates) in
             rule.iter().filter(|_| edge.link.inferred.is_none()).flat_map(|rule| rule.naming_entries())
         {
@@ -114,7 +120,7 @@ impl Writer<'_> {
                 "Its `{}` {} the {}'s {}.",
                 selector.path,
                 relation,
-                parent_noun,
+                source_noun,
                 Prose::join(
                     theirs.into_iter().map(|path| prose!("`{}`", path)),
                     if templates.len() > 1 { " or " } else { " and " }

@@ -169,7 +169,7 @@ impl Writer<'_> {
                 ));
             }
             if !workspace.invoked.is_empty() {
-                let actions = Prose::short_list(workspace.invoked.iter().map(|address| Prose::code(address)), 3);
+                let actions = Prose::short_list(workspace.invoked.iter().map(Prose::code), 3);
                 let message =
                     prose!("It invokes {}. What an action does is not in a plan, and is not judged.", actions);
                 found.push((PartialReason::InvokedActions, message));

@@ -70,7 +70,7 @@ impl Report {
         let spared = self.spared();
         for (id, resource) in self.resources.iter().enumerate() {
             if resource.action == Action::Delete && !seen.contains(&id) {
-                let name = resource.name.as_ref().map_or("It".into(), |name| Prose::code(name));
+                let name = resource.name.as_ref().map_or("It".into(), Prose::code);
                 lost.push(Lost {
                     resource: id,
                     sentence: prose!("{} is deleted{}.", name, if spared.contains(&id) { LATER } else { "" }),
@@ -225,7 +225,7 @@ impl Group {
 impl Replacement {
     /// Sets apart the differences that do not force it.
     pub fn others_sentence(&self) -> Option<Prose> {
-        let names = Prose::short_list(self.other_differences.iter().map(|name| Prose::code(name)), MOST_PLACES);
+        let names = Prose::short_list(self.other_differences.iter().map(Prose::code), MOST_PLACES);
         match self.other_differences.len() {
             0 => None,
             1 => Some(prose!("{} differs too, but does not force it.", names)),

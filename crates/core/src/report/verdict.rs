@@ -75,11 +75,13 @@ fn damage(report: &Report, findings: &[&Finding], subject: Subject) -> Option<Pr
     ];
     let harms: Vec<String> = verbs.into_iter().filter_map(harm).collect();
     let mut lost = findings.iter().filter(|finding| finding.kind != Kind::Blocked);
+    let only_races = lost.clone().all(|finding| finding.race);
     let all_no_op = lost.all(|finding| report.resources[finding.resource].action == Action::NoOp);
     let (start, end) = match (subject, several) {
         (Subject::WhatIf, _) => ("That would", ""),
         (Subject::PlanItself, true) => ("The plans themselves", ""),
         (Subject::PlanItself, false) => ("The plan itself", ""),
+        (Subject::Plan, _) if only_races => (if several { "They" } else { "It" }, " without saying so"),
         (Subject::Plan, true) => ("They also", if all_no_op { " shown as unchanged" } else { "" }),
         (Subject::Plan, false) => {
             ("It also", if all_no_op { " that it shows as unchanged" } else { " without saying so" })

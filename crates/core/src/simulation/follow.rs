@@ -27,7 +27,7 @@ pub fn follows(world: &World, edge: Edge, decision: &Decision) -> Follows {
         return Follows::No;
     }
     let block = parent.block();
-    let has_config = !world.plans.block_of(child).is_none();
+    let has_config = world.plans.block_of(child).is_some();
     let through = |path: &Vec<String>| {
         let trace = world.plans.trace(child, path);
         let targets: Vec<&Target> =

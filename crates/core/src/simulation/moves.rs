@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::world::World;
 use crate::crowd::{Answers, Crowd, Selection};
-use crate::plan::{Action, Id, Resource};
+use crate::plan::{Action, Id, Resource, address};
 
 /// Deleted resources whose very object the plan creates again under another address.
 pub struct Moves(Vec<(Id, Id)>);
@@ -76,6 +76,38 @@ impl<'r> Deleted<'r> {
     }
 }
 
+/// A child of a moved parent names the new one by an unknown id, so only its address shows that it moves along: it
+/// keeps its place beside the parent, in the parent's new module or under the parent's new key or name.
+fn follow_parent(world: &World, (from, to): (Id, Id), paired: &mut HashSet<Id>) -> Vec<(Id, Id)> {
+    let (old, new) = (world.resource(from), world.resource(to));
+    let name_of = |resource: &Resource| resource.local_block().rsplit('.').next().unwrap_or_default().to_owned();
+    let mut moves = Vec::new();
+    for edge in world.links.children(from) {
+        let child = world.resource(edge.child);
+        if child.action != Action::Delete
+            || child.deposed.is_some()
+            || child.module() != old.module()
+            || paired.contains(&edge.child)
+        {
+            continue;
+        }
+        let name = if name_of(child) == name_of(old) { name_of(new) } else { name_of(child) };
+        let key = if child.key() == old.key() { new.key() } else { child.key() };
+        let found =
+            world.plans.find(new.workspace, &address::join(new.module(), &format!("{}.{name}{key}", child.type_name)));
+        let is_successor = |id: &Id| {
+            world.resource(*id).action == Action::Create
+                && world.plans.refers_to(world.resource(*id), new)
+                && !paired.contains(id)
+        };
+        if let Some(successor) = found.filter(is_successor) {
+            paired.extend([edge.child, successor]);
+            moves.push((edge.child, successor));
+        }
+    }
+    moves
+}
+
 impl Moves {
     /// `by_key` has pairs that share a key. Others are told by their names and values.
     pub fn find(world: &World, by_key: &[[Id; 2]]) -> Self {
@@ -113,6 +145,12 @@ impl Moves {
                     moves.push((from, to));
                 }
             }
+        }
+        let mut next = 0;
+        while let Some(&parents) = moves.get(next) {
+            let children = follow_parent(world, parents, &mut paired);
+            moves.extend(children);
+            next += 1;
         }
         moves.sort_unstable();
         Self(moves)

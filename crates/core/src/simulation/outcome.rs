@@ -87,6 +87,11 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// If every race is lost.
+    pub fn fate(&self, step: Step) -> Option<Fate> {
+        self.position(step).map(|at| self.entries[at].fate)
+    }
+
     pub fn position(&self, step: Step) -> Option<usize> {
         self.positions.get(&step).copied()
     }

@@ -3,13 +3,13 @@
 use foldhash::{HashMap, HashSet};
 
 use super::harm::Harm;
-use crate::catalog::{Confidence, Mechanism};
+use crate::catalog::{Confidence, Kind, Mechanism};
 use crate::plan::Id;
 
 /// One harm for each subject. A guess gives way to a claim, a race to what is sure, and else the later to the earlier.
 pub fn surest_of_each(harms: Vec<Harm>) -> Vec<Harm> {
     let (mut kept, mut places) = (Vec::<Harm>::new(), HashMap::default());
-    for harm in name_second_writers(harms) {
+    for harm in name_shared_objects(harms) {
         let doubt = |harm: &Harm| (!harm.is_claim(), harm.is_race);
         let at = *places.entry(harm.subject()).or_insert(kept.len());
         match kept.get_mut(at) {
@@ -21,20 +21,25 @@ pub fn surest_of_each(harms: Vec<Harm>) -> Vec<Harm> {
     kept
 }
 
-/// Where a rule strips a sibling that has the same key, the two overwrite each other. The rule says which does it first.
-fn name_second_writers(harms: Vec<Harm>) -> Vec<Harm> {
+/// A rule may speak of two siblings that have one key. They then overwrite or erase each other, which takes another
+/// fix than a child does. The rule says which of two writers comes first.
+fn name_shared_objects(harms: Vec<Harm>) -> Vec<Harm> {
     let pair = |harm: &Harm| [harm.parent.min(harm.child), harm.parent.max(harm.child)];
-    let (writers, mut others): (Vec<Harm>, Vec<Harm>) =
-        harms.into_iter().partition(|harm| harm.mechanism == Mechanism::Overwritten);
-    let by_direction: HashMap<[Id; 2], &Harm> = writers.iter().map(|harm| ([harm.parent, harm.child], harm)).collect();
+    let is_shared = |harm: &Harm| matches!(harm.mechanism, Mechanism::Overwritten | Mechanism::Erased);
+    let (shared, mut others): (Vec<Harm>, Vec<Harm>) = harms.into_iter().partition(is_shared);
+    let claims: HashMap<_, &Harm> = shared
+        .iter()
+        .filter(|harm| harm.is_claim())
+        .map(|harm| ((harm.kind(), harm.parent, harm.child), harm))
+        .collect();
     let mut told = HashSet::default();
-    for strip in others.iter_mut().filter(|harm| harm.mechanism == Mechanism::Stripped && harm.is_claim()) {
-        told.insert(pair(strip));
-        if let Some(&writer) = by_direction.get(&[strip.parent, strip.child]).filter(|writer| writer.is_claim()) {
-            *strip = Harm { confidence: strip.confidence.min(writer.confidence), ..writer.clone() };
+    for harm in others.iter_mut().filter(|harm| harm.kind() != Kind::Blocked && harm.is_claim()) {
+        told.insert((harm.kind(), pair(harm)));
+        if let Some(&by_key) = claims.get(&(harm.kind(), harm.parent, harm.child)).filter(|by_key| !by_key.is_race) {
+            *harm = Harm { confidence: harm.confidence.min(by_key.confidence), ..by_key.clone() };
         }
     }
-    others.extend(writers.into_iter().filter(|harm| !told.contains(&pair(harm))));
+    others.extend(shared.into_iter().filter(|harm| !told.contains(&(harm.kind(), pair(harm)))));
     others
 }
 

@@ -21,11 +21,14 @@ struct Suggestion {
     place: Vec<String>,
     hcl: Option<String>,
     shell: Option<String>,
+    /// Only for advice, which has no code to tell it by.
+    title: Option<String>,
 }
 
 impl From<Fix> for Suggestion {
-    fn from(Fix { place, hcl, shell, .. }: Fix) -> Self {
-        Self { place, hcl, shell }
+    fn from(Fix { place, hcl, shell, title, .. }: Fix) -> Self {
+        let title = (hcl.is_none() && shell.is_none()).then(|| title.into());
+        Self { place, hcl, shell, title }
     }
 }
 

@@ -266,3 +266,32 @@ fn the_value_that_is_kept_is_kept_exactly() {
         assert_eq!(edit(&judge(&[server]).replacements[0].fixes[0]).1, format!("zone = {hcl}"));
     }
 }
+
+fn titles_for(case: &str) -> Vec<String> {
+    let report = crate::recorded::Case::read(case).report_with(|_| {});
+    report.groups.into_iter().flat_map(|group| group.fixes).map(|fix| fix.title.into()).collect()
+}
+
+/// Each of these was applied in the lab, and failed or did harm.
+#[test]
+fn fixes_that_do_not_work_here_are_not_offered() {
+    for (case, title) in [
+        ("aws-count-shift-collides", "Apply again if it fails"),
+        ("aws-second-region-global-group", "Give the new one another name"),
+        ("postgres-grant-twin-removed-erased", "Remove `postgresql_grant.api`"),
+        ("postgres-extension-twin-removed", "Keep the object, and only drop it"),
+        ("vault-policy-same-name-two-teams", "Keep one writer"),
+    ] {
+        let titles = titles_for(case);
+        assert!(!titles.is_empty() && !titles.iter().any(|offered| offered.starts_with(title)), "{case}: {titles:?}");
+    }
+}
+
+#[test]
+fn every_failure_and_erasure_has_a_fix() {
+    for case in crate::recorded::apply_cases() {
+        for group in case.report_with(|_| {}).groups.iter().filter(|group| group.is_claim()) {
+            assert!(!group.fixes.is_empty() || !group.steps.is_empty(), "{}: {}", case.name, group.title);
+        }
+    }
+}

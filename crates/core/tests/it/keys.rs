@@ -90,6 +90,31 @@ fn a_child_of_a_renamed_parent_cannot_collide_since_it_waits_for_that() {
 }
 
 #[test]
+fn a_child_that_names_its_renamed_parent_by_an_unknown_id_moves_with_it() {
+    let bucket = |module| {
+        resource(&format!("module.{module}.aws_s3_bucket.this"), json!({ "id": "assets", "bucket": "assets" }))
+    };
+    let versioning = |module| {
+        resource(
+            &format!("module.{module}.aws_s3_bucket_versioning.this"),
+            json!({ "id": "assets", "bucket": "assets" }),
+        )
+        .refers("bucket", "aws_s3_bucket.this.id")
+    };
+    let report = judge(&[
+        bucket("old").deleted(),
+        versioning("old").deleted(),
+        bucket("new").created(),
+        versioning("new").updated_to_unknown("bucket").created(),
+    ]);
+    let fixes =
+        report.groups.iter().flat_map(|group| &group.fixes).chain(report.notes.iter().flat_map(|note| &note.fixes));
+    let moves: Vec<&String> = fixes.filter_map(|fix| fix.hcl.as_ref()).collect();
+    assert_eq!(moves.len(), 2, "{moves:?}");
+    assert!(moves[1].contains("to   = module.new.aws_s3_bucket_versioning.this"));
+}
+
+#[test]
 fn workspaces_share_keys_only_in_one_account() {
     let role = |address, name: &str, account| {
         resource(address, json!({ "id": name, "name": name, "arn": format!("arn:aws:iam::{account}:role/{name}") }))

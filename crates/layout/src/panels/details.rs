@@ -97,9 +97,8 @@ pub fn details(shown: &ShownReport, folds: &mut Folds) -> Option<Details> {
         tone: shown.tone(id),
         harms,
         replacement: report.replacement_of(id).cloned(),
-        not_judged: unjudged.map(|entry| {
-            (entry.reason.clone(), Prose::short_list(entry.dependants.iter().map(|at| Prose::code(at)), 40))
-        }),
+        not_judged: unjudged
+            .map(|entry| (entry.reason.clone(), Prose::short_list(entry.dependants.iter().map(Prose::code), 40))),
         notes: report
             .notes
             .iter()
@@ -138,7 +137,7 @@ fn done(shown: &ShownReport, folds: &mut Folds, group: &Group) -> Harm {
 
 fn suffered(shown: &ShownReport, folds: &mut Folds, finding: &Finding) -> Harm {
     let group = &shown.report.groups[finding.group];
-    let via = finding.via.iter().map(|address| Prose::code(address));
+    let via = finding.via.iter().map(Prose::code);
     let through = (via.len() > 0).then(|| prose!("Through {}.", Prose::short_list(via, 4)));
     let own = of_group(shown.report, group);
     // These titles say "it" of the parent.

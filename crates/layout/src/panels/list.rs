@@ -157,7 +157,7 @@ impl Lister<'_, '_> {
                     .filter(|status| status.0.len() > 1)
                     .map(|status| Prose::plain(status.text()));
                 let name = resources[id].name.as_ref().filter(|_| resources[id].action == Action::Delete);
-                let title = title.or(name.map(|name| Prose::code(name)));
+                let title = title.or(name.map(Prose::code));
                 Row::about(shown, id, title.unwrap_or_default(), Tone::of_change(&resources[id]))
             }
         };

@@ -29,6 +29,11 @@ fn assert_tidy(scene: &Scene) {
     }
 }
 
+fn is_folded_with_its_block(scene: &Scene, address: &str) -> bool {
+    let is_its_block = |text: &str| address.rsplit_once('[').is_some_and(|(block, _)| block.ends_with(text));
+    scene.nodes.iter().any(|node| node.address.is_none() && node.lines.iter().any(|(_, text)| is_its_block(text)))
+}
+
 #[test]
 fn every_case_is_tidy_in_every_view_and_shows_each_harmed_child_once() {
     for report in all_recorded() {
@@ -36,7 +41,16 @@ fn every_case_is_tidy_in_every_view_and_shows_each_harmed_child_once() {
             let scene = scene(&report, &lens(view, width), &mut Folds::default());
             assert_tidy(&scene);
             for finding in &report.findings {
-                assert_eq!(drawn(&scene).iter().filter(|address| **address == finding.child).count(), 1);
+                let times_in = |scene: &Scene| drawn(scene).iter().filter(|address| **address == finding.child).count();
+                let mut times = times_in(&scene);
+                // The wider views fold a block of many instances, until one is selected.
+                if view != View::Damage && is_folded_with_its_block(&scene, &finding.child) {
+                    let mut folds = Folds::default();
+                    folds.reveals_selection = true;
+                    let lens = Lens { selection: Some(finding.child.clone()), ..lens(view, width) };
+                    times += times_in(&self::scene(&report, &lens, &mut folds));
+                }
+                assert_eq!(times, 1, "{view:?}, {width} wide: {finding:?}");
             }
         }
     }

@@ -63,6 +63,8 @@ pub struct Module<'a> {
     pub name: Cow<'a, str>,
     pub source: Option<Cow<'a, str>>,
     pub call: Declaration<'a>,
+    /// Another call has the same code.
+    has_twin: bool,
     pub calls: Vec<ModuleId>,
     pub blocks: ops::Range<BlockId>,
     pub variables: Vec<Variable<'a>>,
@@ -112,9 +114,9 @@ impl<'a> Module<'a> {
     }
 
     /// A relative source starts from its caller's folder, so only its end can be compared.
-    fn code(&self) -> Option<&str> {
-        self.parent?;
-        self.source.as_deref().unwrap_or_default().trim_end_matches('/').rsplit('/').next()
+    fn code(&self) -> Option<String> {
+        let source = self.parent.map(|_| self.source.as_deref().unwrap_or_default().trim_end_matches('/'))?;
+        if source.starts_with('.') { source.rsplit('/').next() } else { Some(source) }.map(str::to_owned)
     }
 }
 
@@ -189,9 +191,7 @@ impl<'a> Config<'a> {
 
     /// Whether another module call has the same code as this module, or as one around it.
     pub fn shares_code(&self, module: &str) -> bool {
-        let has_twin =
-            |id: ModuleId| self.modules.iter().filter(|other| other.code() == self.modules[id].code()).nth(1).is_some();
-        self.modules_to(module).any(has_twin)
+        self.modules_to(module).any(|id| self.modules[id].has_twin)
     }
 
     /// The outermost call around this module whose code the user does not own: its address and its source.

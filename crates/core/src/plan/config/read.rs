@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use foldhash::HashMap;
+
 use super::expression::{Argument, Body, Expression, Reference};
 use super::{Block, Config, Declaration, Module, ModuleId, Output, ProviderBlock, Variable};
 use crate::plan::address::short_name;
@@ -57,6 +59,9 @@ impl<'a> Config<'a> {
     pub fn new(mut section: Value<'a>) -> Self {
         let mut config = Self { is_missing: section.get("root_module").is_null(), ..Self::without_modules() };
         config.add_module(Module::default(), section.take("root_module"));
+        let mut callers = HashMap::<_, usize>::default();
+        config.modules.iter().for_each(|module| *callers.entry(module.code()).or_default() += 1);
+        config.modules.iter_mut().for_each(|module| module.has_twin = callers[&module.code()] > 1);
         for (key, mut json) in section.take("provider_config").into_entries() {
             let range = json.get("version_constraint").as_str().and_then(Range::parse);
             let name = json.get("full_name").as_str().map(short_name).or(json.get("name").as_str());
