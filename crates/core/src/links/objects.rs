@@ -132,7 +132,9 @@ impl<'c> Objects<'c> {
         let Facts { plans, catalog, links, .. } = facts;
         let (resource, (entry, source)) = (&plans.resources[id], &self.keys[key]);
         let reader = KeyReader { plans, catalog, key: entry, id };
-        let before = if resource.exists() { reader.before() } else { KeyValues::default() };
+        // Plans that other programs write can give a create a `before`.
+        let has_object = resource.exists() && action != Action::Create;
+        let before = if has_object { reader.before() } else { KeyValues::default() };
         let mut add = |role, values: &KeyValues, is_wanted: &dyn Fn(&KeyValue) -> bool| {
             let member = Member { resource: id, key, is_foreseen: values.is_foreseen, home: links.places.of(id).home };
             claims.extend(values.all.iter().filter(|value| is_wanted(value)).map(|value| Claim {

@@ -36,6 +36,13 @@ fn a_name_beside_a_generated_id_is_no_key_and_the_verdict_says_so() {
 }
 
 #[test]
+fn a_create_with_a_before_does_not_collide_with_itself() {
+    let mut plan = plan(&[resource("aws_iam_role.new", json!({ "name": "jobs" })).created()]);
+    plan["resource_changes"][0]["change"]["before"] = json!({ "name": "jobs" });
+    assert_eq!(lines(&report(&[("plan.json", &plan)], &[])), NONE);
+}
+
+#[test]
 fn the_providers_identity_is_a_key() {
     let mut plan = plan(&renamed("acme_queue", json!({ "id": "q-4711", "name": "jobs" })));
     plan["resource_changes"][0]["change"]["before_identity"] = json!({ "name": "jobs", "account": "main" });
