@@ -28,12 +28,23 @@ CPU_LIMIT_SECONDS = 60
 # Valgrind is about 15 times slower.
 MAX_SECONDS_TO_COUNT = 5
 CHECK = ("check", "--format", "json", "--fail-on", "never")
-COLUMNS = ("Shape", "Resources", "Input", "CPU time", "Peak memory", "Report", "Large plan", "Partial")
+COLUMNS = (
+    "Shape",
+    "Resources",
+    "Input",
+    "CPU time",
+    "Peak memory",
+    "Report",
+    "Whole process",
+    "Large plan",
+    "Partial",
+)
 METHOD = f"""\
 Each ratio is of the large plan to the small one, for `check --format json --fail-on never`. CPU time and peak \
 memory are the process's own, the best of {RUNS} runs, or of {RUNS_IF_OVER} if the time is over the limit. Those \
 of the shape's smallest plan, of about two resources, are first subtracted from both, so that start-up does not \
-flatter the ratio. "Large plan" has nothing subtracted. Where the input grows faster than the resources, the \
+flatter the ratio. "Whole process" gives the two ratios with nothing subtracted, and "Large plan" its \
+two figures. Where the input grows faster than the resources, the \
 sizes are chosen so that the input grows ten times. A time that is over the limit is followed, if Valgrind is \
 installed, by the same ratio for instructions, which neither caches nor other work on the machine affect. That \
 explains the time, and does not excuse it."""
@@ -120,7 +131,7 @@ def measure(shape: Shape, binary: str, folder: Path) -> tuple[list[str], bool]:
             if run >= RUNS and time <= LIMIT:
                 break
     except RunFailed as failure:
-        return [*row, "", "", "", f"**{failure}**", ""], False
+        return [*row, "", "", "", "", f"**{failure}**", ""], False
     memory = growth(small.memory, large.memory, base.memory)
     report = growth(small.report.stat().st_size, large.report.stat().st_size)
     reasons = sorted(small.partial_reasons() | large.partial_reasons())
@@ -129,6 +140,7 @@ def measure(shape: Shape, binary: str, folder: Path) -> tuple[list[str], bool]:
         counts = (sample.instructions(binary) for sample in (small, large, base))
         row[-1] += f" ({times(growth(*counts))} instructions)"
     row += [times(memory), times(report)]
+    row.append(f"{times(growth(small.seconds, large.seconds))}, {times(growth(small.memory, large.memory))}")
     row.append(f"{large.seconds:.2f} s, {large.memory / 1e6:.0f} MB")
     row.append(f"yes: {', '.join(reasons)}" if reasons else "no")
     return row, max(time, memory, report) <= LIMIT

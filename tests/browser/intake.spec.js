@@ -49,7 +49,8 @@ for (const [example, sentence] of [
   ["Traffic Manager", "orphans 2 resources"],
   ["Public IP", "will get a new address"],
   ["Route table", "strips 1 resource"],
-  ["Virtual network", "1 change is blocked"],
+  ["Virtual network", "The apply fails. The plan announces 1 replacement."],
+  ["Target group", "The apply fails halfway, and leaves 1 resource deleted."],
   ["Two workspaces", "strip 2 resources"],
 ]) {
   test(`the example ${example} opens`, async ({ page }) => {

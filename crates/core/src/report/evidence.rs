@@ -6,7 +6,7 @@ use crate::catalog::rule::Event;
 use crate::catalog::template::Template;
 use crate::catalog::{Effect, Kind};
 use crate::links::{Edge, InUse, Inferred, Naming, Reach, Tie, linking_paths};
-use crate::plan::{Action, ID, Id};
+use crate::plan::{Action, ID};
 use crate::prose;
 use crate::prose::Prose;
 use crate::simulation::harm::{Assumption, Harm, Remark};
@@ -104,11 +104,10 @@ impl Writer<'_> {
             .matches
             .first()
             .map(|found| &self.facts.catalog.rules[found.rule]));
-        let is_read = |id: &Id| {
-            rule.and_then(|rule| rule.through.as_ref())
-                .is_some_and(|types| types.matches(&self.facts.types.of(*id).names))
-        };
-        let source = self.facts.links.parents(harm.linked_parent).map(|above| above.parent).find(is_read);
+        let source = rule.and_then(|rule| rule.through.as_ref()).and_then(|types| {
+            let mut above = self.facts.links.parents(harm.linked_parent).map(|edge| edge.parent);
+            above.find(|&id| types.matches(&self.facts.types.of(id).names))
+        });
         let source_noun = self.noun(source.unwrap_or(harm.linked_parent));
         for (selector, templates) in
             rule.iter().filter(|_| edge.link.inferred.is_none()).flat_map(|rule| rule.naming_entries())
