@@ -71,6 +71,8 @@ fn check(arguments: &Check) -> Result<ExitCode, Refusal> {
         Format::Svg => print(io::stdout(), &export::svg(analysis.report(), &Lens::default(), &Folds::default()))?,
     }
     let fails = analysis.report().fails(arguments.fail_on.confidence(), arguments.strict);
+    // The process ends here, and freeing a large plan piece by piece is slow.
+    std::mem::forget(analysis);
     Ok(if fails { ExitCode::from(FOUND) } else { ExitCode::SUCCESS })
 }
 
