@@ -60,7 +60,7 @@ impl Fixer<'_> {
             None if harm.event == Event::Update => None,
             None => self.link_by_id(harm).or_else(|| self.relay(harms)),
         }?;
-        let is_left_out = harms.iter().any(|harm| self.is_left_out(self.resource(harm.child)));
+        let is_left_out = harms.iter().any(|harm| self.world.plans.leaves_out(self.resource(harm.child)));
         Some(fix.warn(if is_left_out { "Plan without `-target`, or it has no effect." } else { "" }).warn(catch))
     }
 

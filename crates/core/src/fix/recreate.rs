@@ -52,12 +52,7 @@ impl Fixer<'_> {
     pub(super) fn can_name_in_flag(&self, harm: &Harm) -> bool {
         let child = self.resource(harm.child);
         let follows = |id: Id| self.world.plans.refers_to(child, self.resource(id));
-        !self.is_left_out(child) && follows(harm.linked_parent)
-    }
-
-    /// By `-target` or `-exclude`.
-    pub(super) fn is_left_out(&self, resource: &Resource) -> bool {
-        resource.action == Action::Unplanned && !self.world.plans.workspace_of(resource).is_state
+        !self.world.plans.leaves_out(child) && follows(harm.linked_parent)
     }
 
     pub(super) fn replace_flags(&self, parent: Id, harms: &[&Harm], catch: &'static str) -> Option<Fix> {
@@ -81,7 +76,7 @@ impl Fixer<'_> {
         let fix = |(workspace, children): (usize, Vec<Id>)| {
             let step = match &self.world.plans.workspaces[workspace] {
                 other if workspace != parent.workspace => prose!("Apply the workspace of `{}`", other.file),
-                _ if children.iter().any(|&id| self.is_left_out(self.resource(id))) => {
+                _ if children.iter().any(|&id| self.world.plans.leaves_out(self.resource(id))) => {
                     "Apply again, without `-target`,".into()
                 }
                 _ => "Apply again".into(),

@@ -53,9 +53,9 @@ impl Fixer<'_> {
                 )
             })),
             Other::Forgotten | Other::Kept => {
-                fixes.extend(
-                    self.pin_unknowns(harm.parent).into_iter().filter(|_| harm.remarks.contains(&Remark::KeyForeseen)),
-                );
+                if harm.remarks.contains(&Remark::KeyForeseen) {
+                    fixes.extend(self.pin_unknowns(harm.parent));
+                }
                 fixes.extend(self.import(harm).or_else(|| {
                     fixes.is_empty().then(|| {
                         let title = prose!(
@@ -201,6 +201,9 @@ impl Fixer<'_> {
                 || edge.link.matches.iter().any(|found| world.catalog.rules[found.rule].effect != Effect::None)
         };
         let is_its_own = |edge: &Edge| world.resource(edge.child).exists();
+        if resource.action != Action::ReplaceCreateFirst || world.links.children(id).filter(is_its_own).any(matters) {
+            return None;
+        }
         let mut fix =
             Fix::new(Stage::ForGood, "Delete the old one first", DESTROYS).warn("The object is missing for a moment.");
         if let users @ [_, ..] = self.dependants(resource) {
@@ -210,9 +213,7 @@ impl Fixer<'_> {
                 users
             ));
         }
-        let is_free =
-            resource.action == Action::ReplaceCreateFirst && !world.links.children(id).filter(is_its_own).any(matters);
-        is_free.then(|| self.edit(fix, resource, hcl::lifecycle("create_before_destroy = false")))
+        Some(self.edit(fix, resource, hcl::lifecycle("create_before_destroy = false")))
     }
 
     /// Between a type and its newer name, where `moved` may not work.

@@ -7,7 +7,7 @@ use super::{Fix, Fixer, Stage, hcl, is_guess};
 use crate::catalog::condition::Condition;
 use crate::catalog::rule::{Event, Rule};
 use crate::catalog::template::Path;
-use crate::catalog::{Confidence, Effect, Kind};
+use crate::catalog::{Effect, Kind};
 use crate::plan::{Action, Id};
 use crate::prose;
 use crate::prose::Prose;
@@ -76,7 +76,7 @@ impl Fixer<'_> {
     fn losses_behind(&self, parent: Id, harms: &[&Harm]) -> Vec<Harm> {
         let replaced: Vec<Id> = std::iter::once(parent).chain(harms.iter().map(|harm| harm.child)).collect();
         let mut losses = harms_if_replaced(self.world, self.order, &replaced);
-        losses.retain(|harm| harm.kind() == Kind::Orphaned && harm.confidence != Confidence::Possible);
+        losses.retain(|harm| harm.kind() == Kind::Orphaned && harm.is_claim());
         for harm in losses.iter_mut().filter(|harm| harm.parent != parent) {
             harm.via.insert(0, std::mem::replace(&mut harm.parent, parent));
         }

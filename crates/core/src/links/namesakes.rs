@@ -15,7 +15,7 @@ use super::types::Types;
 use crate::catalog::Catalog;
 use crate::crowd::{Answers, Crowd, FEW, Selection};
 use crate::limit::{Budget, Limit};
-use crate::plan::{ID, Id, Plans, address};
+use crate::plan::{Id, Plans, address};
 
 /// So many of a crowd are linked whatever the budget.
 const ALWAYS_LINKED: usize = 4;
@@ -132,8 +132,7 @@ impl Seeker<'_, '_, '_> {
             let containers = all.map(|(name, _)| name.to_owned()).collect();
             Peers { first: ids[0], containers, crowd: Crowd::new(ids), cut: HashSet::default() }
         };
-        let mut ids = parents.iter().map(|&id| resources[id].before.get(ID)).filter(|id| !id.is_null());
-        let are_one_object = ids.next().is_none_or(|first| ids.all(|id| id == first));
+        let are_one_object = self.plans.have_one_id(parents.iter().copied());
         Namesakes { peers: by_type.into_values().map(peers).collect(), are_one_object }
     }
 

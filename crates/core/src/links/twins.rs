@@ -55,8 +55,7 @@ impl Builder<'_, '_> {
     /// Of different objects that a rule cannot tell apart, keeps those that the child's configuration leads to.
     pub(super) fn keep_meant(&self, child: Id, found: &mut Found) {
         let resources = &self.plans.resources;
-        let mut ids = found.iter().map(|&(id, _)| resources[id].before.get(ID)).filter(|id| !id.is_null());
-        if ids.next().is_none_or(|first| ids.all(|id| id == first)) {
+        if self.plans.have_one_id(found.iter().map(|&(id, _)| id)) {
             return;
         }
         let child = &resources[child];

@@ -70,10 +70,9 @@ fn gives_again(plans: &Plans, words: &InferenceWords, source: &Resource, old: &s
         return names.all(|(_, name)| old.contains(name)) && !plans.trace(source, &[]).targets.iter().any(is_made_anew);
     }
     // A new path or region changes an ARN although the name stays.
-    let mut forced = source.replace_paths.iter().filter_map(|path| source.before.get(path[0].key()?).as_str());
     source.action.replaces()
         && names.any(|(attribute, name)| {
             source.before.get(attribute).as_str() == Some(name) && old.ends_with(name) && has_segment(old, name)
         })
-        && !forced.any(|text| !text.is_empty() && old.contains(text))
+        && !source.forced_texts().any(|text| old.contains(text))
 }

@@ -108,6 +108,17 @@ impl<'a> Plans<'a> {
         &self.workspace_of(resource).config
     }
 
+    /// Whether it is in the state of a plan that does not speak of it, as outside `-target`.
+    pub fn leaves_out(&self, resource: &Resource) -> bool {
+        resource.action == Action::Unplanned && !self.workspace_of(resource).is_state
+    }
+
+    /// Whether those of them that have an id have the same one.
+    pub fn have_one_id(&self, resources: impl Iterator<Item = Id>) -> bool {
+        let mut ids = resources.map(|id| self.resources[id].before.get(ID)).filter(|id| !id.is_null());
+        ids.next().is_none_or(|first| ids.all(|id| id == first))
+    }
+
     pub fn block_of(&self, resource: &Resource) -> Option<&Block<'a>> {
         self.workspace_of(resource).block(resource)
     }

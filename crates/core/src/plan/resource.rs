@@ -67,6 +67,14 @@ impl<'a> Resource<'a> {
         self.depends_on.items().iter().filter_map(Value::as_str)
     }
 
+    /// The old texts of the attributes that force its replacement.
+    pub fn forced_texts(&self) -> impl Iterator<Item = &str> {
+        self.replace_paths
+            .iter()
+            .filter_map(|path| self.before.get(path[0].key()?).as_str())
+            .filter(|old| !old.is_empty())
+    }
+
     pub fn exists(&self) -> bool {
         !self.before.is_null()
     }

@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 
 use foldhash::HashMap;
 
-use super::{Group, Note, NoteKind, Report, verdict};
+use super::notes::note;
+use super::{Group, NoteKind, Report, verdict};
 use crate::catalog::{Catalog, Confidence, Mechanism};
 use crate::prose;
 use crate::prose::Prose;
@@ -24,9 +25,7 @@ pub fn accept(report: &mut Report, catalog: &Catalog, unused: &[String]) {
     }));
     let mut is_changed = !messages.is_empty();
     report.unused_inputs = report.unused_inputs.saturating_add(messages.len());
-    let note =
-        |message| Note { kind: NoteKind::Input, resource: None, message, fixes: Vec::new(), repeats_fixes: false };
-    report.notes.extend(messages.into_iter().map(note));
+    report.notes.extend(messages.into_iter().map(|message| note(NoteKind::Input, None, message)));
     for finding in report.findings.iter_mut().filter(|finding| finding.accepted.is_none()) {
         finding.accepted = acceptance(catalog, finding.mechanism(), &finding.parent, &finding.child);
         is_changed |= finding.accepted.is_some();

@@ -40,7 +40,8 @@ pub(super) fn assumption_text(assumption: &Assumption) -> Prose {
 }
 
 fn remark_text(remark: &Remark) -> Prose {
-    match remark { Remark::Assumption(assumption) => return assumption_text(assumption),
+    match remark {
+        Remark::Assumption(assumption) => return assumption_text(assumption),
         Remark::ReleaseRaces => "Its planned update lets go of the parent, but nothing makes the delete wait for that.",
         Remark::DeleteMayBeLate => "If the parent had `create_before_destroy`, the delete waits for that update and goes through. The plan's JSON does not show it.",
         Remark::RemovedFirst => "The provider removes it before it asks for the delete, so the refusal does not spare it.",
@@ -150,7 +151,7 @@ impl Writer<'_> {
         } else {
             lines.push(guess_text(harm, edge));
         }
-        if child.action == Action::Unplanned && !self.facts.plans.workspace_of(child).is_state {
+        if self.facts.plans.leaves_out(child) {
             lines.push("It is in the state, but the plan leaves it out.".into());
         }
         (attribute, lines)

@@ -151,7 +151,7 @@ impl Writer<'_> {
             (Kind::Stripped, _) if lead.argument.is_empty() => prose!("The plan shows nothing of this, in the {} or in the {}.", name, children),
             (Kind::Stripped, _) => prose!("The next plan puts the {} back, and the one after it strips again.", children),
             _ if lead.remarks.contains(&Remark::RemovedFirst) => prose!("The delete then fails, and the {} stays without its {}.", name, children),
-(_, Action::Delete) if self.assessment.moves.destination(lead.parent).is_some() => {
+            (_, Action::Delete) if self.assessment.moves.destination(lead.parent).is_some() => {
                 prose!("The {} is deleted at one address and created at another, so Terraform sees no change in its {}.", name, children)
             }
             (_, Action::Delete) => prose!("The plan deletes the {} and keeps its {} in the state.", name, children),

@@ -14,7 +14,7 @@ use crate::simulation::unjudged::Unjudged;
 use crate::simulation::unowned::Unowned;
 use crate::text::count;
 
-fn note(kind: NoteKind, resource: Option<Id>, message: Prose) -> Note {
+pub(super) fn note(kind: NoteKind, resource: Option<Id>, message: Prose) -> Note {
     Note { kind, resource, message, fixes: Vec::new(), repeats_fixes: false }
 }
 

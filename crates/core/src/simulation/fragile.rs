@@ -3,7 +3,7 @@
 use super::doomed::Doomed;
 use super::run::run_alone;
 use super::world::World;
-use crate::catalog::{Confidence, Kind};
+use crate::catalog::Kind;
 use crate::limit::Limit;
 use crate::order::Order;
 use crate::plan::Id;
@@ -39,8 +39,7 @@ pub fn fragile(world: &World, order: &Order) -> Vec<Fragility> {
         let is_cut = cascade.gone.iter().any(|(&id, gone)| {
             gone.depth >= doomed.max_depth && gone.is_deleted && doomed.survivors(id).next().is_some()
         });
-        let count =
-            |kind| harms.iter().filter(|harm| harm.kind() == kind && harm.confidence != Confidence::Possible).count();
+        let count = |kind| harms.iter().filter(|harm| harm.kind() == kind && harm.is_claim()).count();
         let may_be_more = is_cut || cuts.contains(&(Limit::Namesakes, id));
         all.push(Fragility {
             resource: id,

@@ -95,16 +95,11 @@ pub fn identity_returns(world: &World, edge: Edge, decision: &Decision) -> bool 
         identities.filter(|(name, _)| stays(name)).filter_map(|(_, value)| value.as_str())
     };
     // A new path or region changes an ARN although the name stays.
-    let forced = || {
-        parent
-            .replace_paths
-            .iter()
-            .filter_map(|path| parent.before.get(path[0].key()?).as_str())
-            .filter(|old| !old.is_empty())
-    };
     held.iter().any(|text| {
         kept_names().any(|name| {
-            text == name || (text.rsplit(['/', ':']).next() == Some(name) && !forced().any(|old| text.contains(old)))
+            text == name
+                || (text.rsplit(['/', ':']).next() == Some(name)
+                    && !parent.forced_texts().any(|old| text.contains(old)))
         })
     })
 }

@@ -94,7 +94,7 @@ pub fn unjudged(
         } else {
             &[]
         };
-        let can_host = |block: &Block| can_host(world, block.all[0], child);
+        let can_host = |block: &Block| can_host(world, block.all[0], &world.types.of(child).names);
         let waited_for = depended.iter().filter(|block| can_host(block)).map(|block| (*block, ""));
         let configured_from = (configured_from.iter().map(|(block, key)| (*block, key.as_str())))
             .filter(|(block, _)| can_host(block) || !is_harmless_parent(world, block.all[0]));
@@ -172,7 +172,7 @@ fn instances_for(world: &World, block: &Block, child: Id, identity: Option<&str>
 fn depended_blocks<'b, 'c>(world: &World, resource: &Resource, blocks: &'b Blocks<'c>) -> Vec<&'b Block<'c>> {
     let Some(blocks) = blocks.get(&resource.workspace) else { return Vec::new() };
     if !resource.depends_on.is_null() {
-        return resource.depends_on.items().iter().filter_map(|name| blocks.get(name.as_str()?)).collect();
+        return resource.dependencies().filter_map(|name| blocks.get(name)).collect();
     }
     world.plans.trace(resource, &[]).targets.iter().filter_map(|target| blocks.get(&target.block)).collect()
 }
@@ -238,12 +238,12 @@ pub fn is_harmless_parent(world: &World, id: Id) -> bool {
     rules.any(|rule| rule.parent.matches(&world.types.of(id).names) && rule.child.matches(&anything))
 }
 
-fn can_host(world: &World, host: Id, guest: Id) -> bool {
+fn can_host(world: &World, host: Id, guest_names: &[String]) -> bool {
     world
         .types
         .facts(host, world.catalog)
         .filter_map(|facts| facts.hosts.as_ref())
-        .any(|types| types.matches(&world.types.of(guest).names))
+        .any(|types| types.matches(guest_names))
 }
 
 /// The doomed blocks that the resource's provider is configured from, also through a data source. Each comes with
@@ -274,13 +274,9 @@ fn provider_sources<'b, 'c>(
     if trace.dead_end {
         // Behind a local, any doomed host of this provider's types may be the one.
         let guest = [resource.type_name.to_string()];
-        let hosts = |id: &Id| {
-            world
-                .types
-                .facts(*id, world.catalog)
-                .any(|facts| facts.hosts.as_ref().is_some_and(|types| types.matches(&guest)))
-        };
-        sources.extend(blocks.values().filter(|block| hosts(&block.all[0])).map(|block| (block, String::new())));
+        sources.extend(
+            blocks.values().filter(|block| can_host(world, block.all[0], &guest)).map(|block| (block, String::new())),
+        );
     }
     sources.sort_unstable_by(|a, b| (a.0.all[0], &a.1).cmp(&(b.0.all[0], &b.1)));
     sources.dedup_by(|a, b| (a.0.all[0], &a.1) == (b.0.all[0], &b.1));
