@@ -139,4 +139,6 @@ pub struct KnownRules {
     /// The first of those whose id is, or starts with, what was asked.
     pub by_id: Vec<Listed>,
     pub similar: Vec<String>,
+    /// How many more there are of those two.
+    pub left_out: usize,
 }

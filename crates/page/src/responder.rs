@@ -78,8 +78,10 @@ fn known_rules(catalog: &Catalog, type_name: &str) -> KnownRules {
     similar.order_by_key(|(_, rules)| std::cmp::Reverse(*rules));
     let mut by_id = if type_name.contains('.') { catalog.list_by_id(&format!("{type_name}*")) } else { Vec::new() };
     by_id.order_by_key(|entry| entry.id != type_name);
+    let left_out = by_id.len().saturating_sub(MOST_SIMILAR) + similar.len().saturating_sub(MOST_SIMILAR);
     by_id.truncate(MOST_SIMILAR);
     KnownRules {
+        left_out,
         by_id,
         rule_count: catalog.rule_count(),
         summary: catalog.describe(type_name),

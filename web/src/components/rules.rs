@@ -53,7 +53,7 @@ pub fn RulesPanel(RulesProps { tools, type_name, known }: &RulesProps) -> Html {
     }
 }
 
-fn answer(tools: &Tools, KnownRules { rule_count, summary, by_id, similar }: &KnownRules) -> Html {
+fn answer(tools: &Tools, KnownRules { rule_count, summary, by_id, similar, left_out }: &KnownRules) -> Html {
     let suggestion = |name: &String| {
         let chosen = name.clone();
         html!(<button onclick={tools.on(move || Message::Rules(Some(chosen.clone())))}>{ name }</button>)
@@ -71,6 +71,7 @@ fn answer(tools: &Tools, KnownRules { rule_count, summary, by_id, similar }: &Kn
             { side("As a child of", &summary.as_child) }
             { is_unknown.then(|| paragraph("No rule names this type. Its dependants are judged by inference, or listed as not judged.")) }
             <div class="similar">{ for similar.iter().map(suggestion) }</div>
+            { (*left_out > 0).then(|| aside(prose!("{} more match. Type more of the name to see them.", *left_out))) }
             { aside(prose!("orphanmap knows {}. Drop your own `.toml` file on the page to add to them.", count(*rule_count, "rule"))) }
         </>
     }

@@ -1,5 +1,6 @@
 //! `[[accept]]`: what a team has seen and lets pass.
 
+use foldhash::HashMap;
 use serde::Deserialize;
 use toml::value::{Date, Datetime};
 
@@ -53,6 +54,36 @@ pub enum Item<'i> {
     Loss(&'i str),
 }
 
+/// The entries that hold today. Most name one address, so only the rest are tried on every item.
+#[derive(Debug, Clone, Default)]
+pub struct Accepts {
+    pub all: Vec<Acceptance>,
+    by_address: HashMap<String, Vec<usize>>,
+    general: Vec<usize>,
+}
+
+impl Accepts {
+    fn index(&mut self) {
+        for (at, entry) in self.all.iter().enumerate() {
+            let named = [&entry.loss, &entry.child, &entry.parent].into_iter().flatten();
+            match named.into_iter().find(|glob| entry.exact || glob.is_literal()) {
+                Some(address) => self.by_address.entry(address.as_str().to_owned()).or_default().push(at),
+                None => self.general.push(at),
+            }
+        }
+    }
+
+    /// The positions of the entries that cover it, in no order.
+    pub fn covering(&self, item: Item) -> impl Iterator<Item = usize> {
+        let addresses = match item {
+            Item::Finding { parent, child, .. } | Item::NotJudged { parent, child } => [parent, child],
+            Item::Loss(address) => [address; 2],
+        };
+        let named = addresses.into_iter().filter_map(|address| self.by_address.get(address)).flatten();
+        named.chain(&self.general).copied().filter(move |&at| self.all[at].covers(item))
+    }
+}
+
 impl Day {
     pub fn parse(text: &str) -> Option<Self> {
         text.parse::<Datetime>().ok()?.date.map(Self)
@@ -75,7 +106,7 @@ impl std::fmt::Display for Day {
 }
 
 impl Acceptance {
-    pub fn covers(&self, item: Item) -> bool {
+    fn covers(&self, item: Item) -> bool {
         let names =
             |glob: &Glob, address: &str| if self.exact { glob.as_str() == address } else { glob.matches(address) };
         let is_between = |parent, child| {
@@ -117,7 +148,7 @@ impl Acceptance {
 impl Catalog {
     /// The reason for which it is accepted.
     pub(crate) fn accepts(&self, item: Item) -> Option<String> {
-        let entry = self.accepted.iter().find(|entry| entry.covers(item))?;
+        let entry = &self.accepted.all[self.accepted.covering(item).min()?];
         let until = entry.expires.map(|day| format!(" (until {day})")).unwrap_or_default();
         Some(format!("{}{until}", printable(&entry.reason)))
     }
@@ -125,7 +156,8 @@ impl Catalog {
     /// Sets aside the entries that have expired. Without a date, that is all that can.
     pub(super) fn expire(&mut self, today: Option<Day>) {
         let is_over = |entry: &mut Acceptance| entry.expires.is_some_and(|last| today.is_none_or(|today| last < today));
-        self.expired = self.accepted.extract_if(.., is_over).collect();
+        self.expired = self.accepted.all.extract_if(.., is_over).collect();
+        self.accepted.index();
         self.today = today;
     }
 }

@@ -177,4 +177,8 @@ impl Catalog {
         let mut parents = self.rules.iter().flat_map(|rule| &rule.parent.included);
         parents.any(|glob| glob.as_str().split('_').next() == Some(prefix))
     }
+
+    pub(crate) fn has_keys_for(&self, prefix: &str) -> bool {
+        self.keys.iter().flat_map(|key| &key.types.included).any(|glob| glob.as_str().split('_').next() == Some(prefix))
+    }
 }

@@ -108,6 +108,7 @@ pub struct InferenceWords {
     pub contents: Vec<String>,
     pub settings: Vec<String>,
     pub force_flags: Vec<String>,
+    pub protection_flags: Vec<String>,
     pub standalone: Vec<String>,
     pub untelling: Vec<String>,
     pub uncountable: Vec<String>,
@@ -149,6 +150,7 @@ impl InferenceWords {
         self.contents.extend(more.contents);
         self.settings.extend(more.settings);
         self.force_flags.extend(more.force_flags);
+        self.protection_flags.extend(more.protection_flags);
         self.standalone.extend(more.standalone);
         self.untelling.extend(more.untelling);
         self.uncountable.extend(more.uncountable);

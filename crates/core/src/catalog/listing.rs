@@ -64,12 +64,8 @@ impl Listed {
             types: Vec::new(),
             children: Vec::new(),
             behaviour: prose!("Where no rule speaks: {}.", Prose::read(meaning)),
-            why: precision.map(|percent| prose!("It is right in {}% of the known cases.", usize::from(percent))),
-            confidence: if matches!(sign, Sign::Hinted | Sign::Standalone) {
-                Confidence::Possible
-            } else {
-                Confidence::Likely
-            },
+            why: sign.record().map(|record| Prose::read(&record)),
+            confidence: sign.confidence(),
             evidence: Some(Evidence::Inferred),
             precision,
             source: Some("docs/detection.md#signs".to_owned()),

@@ -30,7 +30,7 @@ pub use usage::Usage;
 use crate::input::{InputError, Inputs, Position, Problem};
 use crate::sort::SmallSort;
 use crate::text::{cut_end, printable};
-use accept::{Acceptance, Day};
+use accept::{Acceptance, Accepts, Day};
 use citation::{Cited, id_part};
 use entries::{DiffWords, InferenceWords, Provider, SecretWords, TypeFacts};
 use file::RulesFile;
@@ -51,7 +51,7 @@ pub struct Catalog {
     pub(crate) guards: Vec<Guard>,
     pub(crate) recoveries: Vec<Recovery>,
     pub(crate) risks: Vec<Risk>,
-    pub(crate) accepted: Vec<Acceptance>,
+    pub(crate) accepted: Accepts,
     pub(crate) expired: Vec<Acceptance>,
     pub(crate) today: Option<Day>,
     pub(crate) inference: InferenceWords,
@@ -120,7 +120,7 @@ impl Catalog {
             read = read.max(entry.span().start);
             let mut entry = entry.into_inner();
             (entry.file, entry.line) = (name.to_owned(), line);
-            self.accepted.push(entry);
+            self.accepted.all.push(entry);
         }
         self.recoveries.extend(file.recovery.into_iter().map(Spanned::into_inner));
         self.risks.extend(file.risk.into_iter().map(Spanned::into_inner));

@@ -1,6 +1,6 @@
 //! What inference goes by where no rule speaks. `docs/detection.md` says how the precisions are measured.
 
-use super::Effect;
+use super::{Confidence, Effect};
 
 /// Under this precision, a sign does not tell a refusal from a loss.
 const TELLING_PRECISION: u8 = 70;
@@ -29,6 +29,8 @@ pub enum Sign {
     SecondWriter,
     Guest,
     SameKey,
+    SameName,
+    Protected,
 }
 
 pub struct SignFacts {
@@ -56,8 +58,15 @@ impl Sign {
         Sign::Standalone,
         Sign::Dependant,
     ];
-    pub const OTHERS: [Sign; 5] =
-        [Sign::LostEntry, Sign::PartRecreated, Sign::SecondWriter, Sign::Guest, Sign::SameKey];
+    pub const OTHERS: [Sign; 7] = [
+        Sign::LostEntry,
+        Sign::PartRecreated,
+        Sign::SecondWriter,
+        Sign::Guest,
+        Sign::SameKey,
+        Sign::SameName,
+        Sign::Protected,
+    ];
 
     pub fn all() -> impl Iterator<Item = Sign> {
         Self::LINKS.into_iter().chain(Self::OUTCOMES).chain(Self::OTHERS)
@@ -85,12 +94,27 @@ impl Sign {
             Sign::SecondWriter => ("inference.second_writer", None, None, "both write to one object, and the change removes the entry that has the child's values"),
             Sign::Guest => ("inference.guest", None, None, "the child lives inside the parent, and its provider reaches it there"),
             Sign::SameKey => ("inference.same_key", None, Some(86), "the id or identity of such an object is made of arguments, and the two agree in them"),
+            Sign::SameName => ("inference.same_name", None, None, "the two have one name, which many services want to be unique"),
+            Sign::Protected => ("inference.protected", None, None, "it has a flag such as `deletion_protection`, and that is on"),
         };
         SignFacts { id, meaning, effect, precision }
     }
 
+    /// Whether it tells a refusal from a loss. A child that is `Released` cannot be lost.
     pub fn is_telling(self) -> bool {
-        self.facts().precision.is_none_or(|precision| precision >= TELLING_PRECISION)
+        self == Sign::Released || self.facts().precision.is_none_or(|precision| precision >= TELLING_PRECISION)
+    }
+
+    /// The most that a finding which rests on it can be.
+    pub fn confidence(self) -> Confidence {
+        match self {
+            Sign::Hinted | Sign::Standalone | Sign::SameName => Confidence::Possible,
+            _ => Confidence::Likely,
+        }
+    }
+
+    pub fn record(self) -> Option<String> {
+        self.facts().precision.map(|percent| format!("It is right in {percent}% of the known cases."))
     }
 }
 

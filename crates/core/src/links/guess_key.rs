@@ -1,10 +1,13 @@
 //! A key for a type that the catalog does not know, from what its objects in the plan show.
 
+use super::keys::has_text;
 use super::naming::{has_segment, is_among};
+use super::objects::KeySource;
 use super::types::TypeInfo;
 use crate::catalog::Confidence;
 use crate::catalog::entries::InferenceWords;
 use crate::catalog::key::{Key, Taken};
+use crate::catalog::sign::Sign;
 use crate::catalog::template::Selector;
 use crate::plan::{ID, Plans, Resource};
 use crate::value::Entry;
@@ -19,8 +22,8 @@ pub fn by_id() -> Key {
     }
 }
 
-/// `None` unless the provider's `identity`, or the end of an id, is an argument.
-pub fn guess(plans: &Plans, words: &InferenceWords, of_type: &TypeInfo) -> Option<Key> {
+/// The arguments in the provider's `identity` or at the end of an id. Failing that, the name, as a weak guess.
+pub fn guess(plans: &Plans, words: &InferenceWords, of_type: &TypeInfo) -> Option<(Key, KeySource)> {
     let all = || of_type.resources.iter().map(|&id| &plans.resources[id]);
     let sample = all().filter(|resource| resource.exists()).min_by_key(|resource| resource.action)?;
     let written = all()
@@ -29,7 +32,12 @@ pub fn guess(plans: &Plans, words: &InferenceWords, of_type: &TypeInfo) -> Optio
     let is_argument = |name: &str| {
         name != ID && plans.sets(written, &[name.to_owned()]).unwrap_or_else(|| !written.after().get(name).is_empty())
     };
-    let mut parts = from_identity(sample, &is_argument).or_else(|| from_id(sample, &is_argument))?;
+    let shown = from_identity(sample, &is_argument).or_else(|| from_id(sample, &is_argument));
+    let (source, sign) =
+        if shown.is_some() { (KeySource::Inferred, Sign::SameKey) } else { (KeySource::Name, Sign::SameName) };
+    let names = words.real_names.iter().filter(|path| path.0.len() == 1).map(|path| path.0[0].as_str());
+    let name = || names.into_iter().find(|name| has_text(&sample.before, &[(*name).to_owned()]) && is_argument(name));
+    let mut parts = shown.or_else(|| Some(vec![name()?]))?;
     let (required, type_name) = (parts.len(), &sample.type_name);
     let is_named = parts.iter().any(|name| words.is_own_name(&[(*name).to_owned()], sample));
     let is_put =
@@ -44,12 +52,13 @@ pub fn guess(plans: &Plans, words: &InferenceWords, of_type: &TypeInfo) -> Optio
     let names = sample.before.entries().iter().map(|(name, _)| name.as_ref());
     let others: Vec<&str> = names.filter(|name| places(name) && !parts.contains(name) && is_argument(name)).collect();
     parts.extend(others);
-    Some(Key {
+    let key = Key {
         parts: parts.iter().enumerate().map(|(at, name)| Selector::of_attribute(name, at >= required)).collect(),
         taken: Some(if is_put { Taken::Overwrites } else { Taken::Fails }),
-        confidence: Confidence::Likely,
+        confidence: sign.confidence(),
         ..Key::default()
-    })
+    };
+    (source == KeySource::Inferred || !is_put).then_some((key, source))
 }
 
 fn from_identity<'r>(sample: &'r Resource, is_argument: &dyn Fn(&str) -> bool) -> Option<Vec<&'r str>> {

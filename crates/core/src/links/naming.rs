@@ -158,6 +158,12 @@ impl InferenceWords {
             {
                 found(name, text);
             }
+            // An `acme_address_objects` is all of its `object` blocks.
+            if type_name.strip_suffix('s').is_some_and(|one| last_word(one) == name) {
+                let blocks =
+                    value.items().iter().flat_map(|block| self.real_names.iter().map(|path| block.get(&path.0[0])));
+                blocks.filter_map(name_in).filter(|text| is_wanted(text)).for_each(|text| found(name, text));
+            }
             if let [block @ Value::Map(_)] = value.items() {
                 let nested = self.identities.iter().filter(|path| path.0.len() == 2 && path.0[0] == *name);
                 nested

@@ -22,6 +22,8 @@ use crate::sort::SmallSort;
 pub enum KeySource {
     Catalog(usize),
     Inferred,
+    /// Its ids are generated, but its names may have to be unique.
+    Name,
     /// The type has no key that a user chooses, but existing objects have ids.
     Id,
 }
@@ -80,7 +82,9 @@ impl<'c> Objects<'c> {
         for of_type in &facts.types.all {
             let has_changes = of_type.resources.iter().any(is_touched);
             let keys = keys_of(facts, of_type, has_changes);
-            if of_type.keys.is_empty() && keys.iter().all(|(_, source)| *source == KeySource::Id) {
+            if of_type.keys.is_empty()
+                && keys.iter().all(|(_, source)| matches!(source, KeySource::Id | KeySource::Name))
+            {
                 objects.without_key += of_type.resources.iter().filter(|&&id| action_of(id).creates()).count();
             }
             for (key, source) in keys {
@@ -122,7 +126,9 @@ impl<'c> Objects<'c> {
     /// For each object that one address gives up and another takes, those two. A range does not make it the same object.
     pub fn handed_over(&self) -> impl Iterator<Item = [Id; 2]> {
         self.all.iter().filter_map(|object| match (object.leavers.as_slice(), object.takers.as_slice()) {
-            ([from], [to]) if self.key(*to).0.range.is_none() => Some([from.resource, to.resource]),
+            ([from], [to]) if self.key(*to).0.range.is_none() && self.key(*to).1 != KeySource::Name => {
+                Some([from.resource, to.resource])
+            }
             _ => None,
         })
     }
@@ -300,10 +306,13 @@ fn keys_of<'c>(facts: Facts<'c>, of_type: &TypeInfo, has_changes: bool) -> Vec<(
     let mut keys: Vec<_> = known.filter(|(key, _)| key.taken.is_some()).collect();
     if keys.is_empty() && has_changes {
         let guessed = of_type.keys.is_empty().then(|| guess_key::guess(plans, &catalog.inference, of_type)).flatten();
-        keys.push(guessed.map_or_else(
-            || (Cow::Owned(guess_key::by_id()), KeySource::Id),
-            |key| (Cow::Owned(key), KeySource::Inferred),
-        ));
+        // Where the catalog has a provider's keys, a type without one most likely needs none.
+        let has_keys = || catalog.has_keys_for(of_type.name().split('_').next().unwrap_or_default());
+        let guessed = guessed.filter(|(_, source)| *source == KeySource::Inferred || !has_keys());
+        if guessed.as_ref().is_none_or(|(_, source)| *source == KeySource::Name) {
+            keys.push((Cow::Owned(guess_key::by_id()), KeySource::Id));
+        }
+        keys.extend(guessed.map(|(key, source)| (Cow::Owned(key), source)));
     }
     keys
 }

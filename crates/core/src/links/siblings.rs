@@ -7,7 +7,7 @@ use super::naming::{last_word, name_in, same_word, type_words};
 use super::{Builder, Indirect};
 use crate::crowd::FEW;
 use crate::limit::Limit;
-use crate::plan::{ID, Id, Resource};
+use crate::plan::{ID, Id};
 use crate::value::{Entry, Value};
 
 /// The noun by which a resource names the object, that name, and a value that the change takes out of a list.
@@ -27,9 +27,7 @@ impl<'c> Builder<'c, '_> {
         let mut losses = HashMap::<Loss, Vec<(Id, &str)>>::default();
         for (id, resource) in parents.iter().map(|&id| (id, &plans.resources[id])) {
             let may_lose = resource.managed && resource.action.changes() && resource.deposed.is_none();
-            for (noun, object) in
-                self.owners(resource).filter(|_| may_lose).map(|(_, noun, object)| (noun, object)).take(FEW)
-            {
+            for (_, noun, object) in if may_lose { self.owners(id) } else { Vec::new() } {
                 let lists = resource.before.entries().iter().filter(|(name, list)| !words.is_opaque(name, list));
                 for (argument, list) in lists.filter(|(name, _)| !resource.unknown.get(name).is_true()) {
                     let kept: HashSet<&str> = names_in(resource.after().get(argument)).collect();
@@ -43,7 +41,7 @@ impl<'c> Builder<'c, '_> {
         for of_type in self.types.all.iter().filter(|found| type_words(found.name()).any(|word| nouns.contains(word))) {
             for &child in of_type.resources.iter().filter(|&&id| plans.resources[id].exists()) {
                 let resource = &plans.resources[child];
-                for (attribute, noun, object) in Vec::from_iter(self.owners(resource).take(FEW)) {
+                for (attribute, noun, object) in self.owners(child) {
                     let own = resource
                         .before
                         .entries()
@@ -65,11 +63,14 @@ impl<'c> Builder<'c, '_> {
     }
 
     /// Each attribute that names what the resource's type belongs to, with its noun and its value.
-    fn owners(&self, resource: &'c Resource) -> impl Iterator<Item = (&'c str, &'c str, &'c str)> + use<'c> {
-        let words = &self.catalog.inference;
+    fn owners(&self, id: Id) -> Vec<(&'c str, &'c str, &'c str)> {
+        let (words, resource) = (&self.catalog.inference, &self.plans.resources[id]);
         let named = resource.before.entries().iter().filter_map(|(name, value)| Some((name.as_ref(), name_in(value)?)));
         let owners = named.filter(|(name, _)| words.names_owner(name, &resource.type_name));
-        owners.map(|(name, value)| (name, last_word(words.stem(name)), value))
+        let mut owners = owners.map(|(name, value)| (name, last_word(words.stem(name)), value));
+        let first = owners.by_ref().take(FEW).collect();
+        owners.next().inspect(|_| self.plans.cut(Limit::Comparisons, id));
+        first
     }
 
     /// Whether the parent's list is of such things as the child, and the two agree in all else that both say.

@@ -109,7 +109,7 @@ impl Inferred {
                 let fits = naming == Naming::Loose && (is_whole || is_joined);
                 let holds = is_whole
                     && ((self.wording.holds() && (self.tie == Tie::Direct || self.released))
-                        || (self.released && self.unique));
+                        || (self.released && (self.unique || (naming == Naming::Pointer && same_provider))));
                 let points =
                     naming == Naming::Pointer && (extends || attachment || (is_shown && (is_joined || content)));
                 let belongs = owner && (self.tie == Tie::Direct || is_whole);
@@ -172,7 +172,7 @@ impl Inferred {
     /// guarded parent and looks like something that goes with it.
     pub fn is_undecided(&self) -> bool {
         let sign = self.outcome_sign();
-        (!sign.is_telling() && sign != Sign::Released)
+        !sign.is_telling()
             || (sign == Sign::InUse && (self.wording.attachment || (self.wording.content && !self.listed)))
     }
 
@@ -185,7 +185,7 @@ impl Inferred {
 
     /// `None` where the signs are too weak to speak of a link.
     fn link_strength(&self) -> Option<Confidence> {
-        self.link_sign().map(|sign| if sign == Sign::Hinted { Confidence::Possible } else { Confidence::Likely })
+        self.link_sign().map(Sign::confidence)
     }
 
     /// How sure it is that the parent's delete does harm at all. `None` where it most likely does none.
@@ -197,7 +197,7 @@ impl Inferred {
             (_, Effect::None) => return None,
             // One cloud cannot know that another uses its resource.
             (_, Effect::Blocks) if !same_provider => return None,
-            (Sign::Standalone, _) => true,
+            (sign, _) if sign.confidence() == Confidence::Possible => true,
             (Sign::NameGone, _) | (_, Effect::Blocks) => false,
             (_, Effect::Deletes) => self.is_looked_up() && is_named_from_afar,
             (_, Effect::Detaches) => self.listed || self.secondary || standalone || !same_provider,

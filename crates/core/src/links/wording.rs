@@ -2,6 +2,7 @@
 
 use super::naming::{ends_in, extends, is_among, last_word, same_word, snake_case, type_words};
 use crate::catalog::entries::InferenceWords;
+use crate::plan::ID;
 
 /// A shorter word may end another by chance: `ip` in `membership`.
 const SHORTEST_IN_COMPOUND: usize = 5;
@@ -70,6 +71,8 @@ impl Wording {
         let is_top = path.len() == 1;
         let naming = match naming(words, attribute, parent_type) {
             Naming::No if path.iter().any(|step| words.is_named_after(step, parent_type)) => Naming::Loose,
+            // The `id` in a block is not the resource's own.
+            Naming::No if !is_top && path.last() == Some(&ID) => Naming::Pointer,
             naming => naming,
         };
         // The `member` of an `acme_iam_member` points at someone, while a `target_id` names the target itself.
@@ -124,7 +127,10 @@ fn naming(words: &InferenceWords, attribute: &str, type_name: &str) -> Naming {
     let (stem_words, type_words) = (words.spelt_out(stem.split('_')), words.spelt_out(type_words(type_name)));
     let [noun, type_noun] = [&stem_words, &type_words].map(|all| all.last().copied().unwrap_or_default());
     let is_run_together = attribute.strip_prefix(type_noun).is_some_and(|end| is_among(end, &words.link_endings));
-    if words.is_named_after(attribute, type_name) || same_word(type_noun, noun) || is_run_together {
+    // `cloud_provider_name` names an `acme_cloudprovider_kubernetes`.
+    let is_compound =
+        stem_words.len() > 1 && type_words.contains(&stem_words[stem_words.len() - 2..].concat().as_str());
+    if is_compound || words.is_named_after(attribute, type_name) || same_word(type_noun, noun) || is_run_together {
         Naming::Exact
     } else if is_among(last_word(stem), &words.pointers) {
         Naming::Pointer

@@ -73,9 +73,8 @@ fn remark_text(remark: &Remark) -> Prose {
 
 /// "Sign `inference.part`: the child's type says … It is right in 85% of the known cases."
 fn sign_text(sign: Sign) -> Prose {
-    let SignFacts { id, meaning, precision, .. } = sign.facts();
-    let measured =
-        precision.map(|percent| format!(" It is right in {percent}% of the known cases.")).unwrap_or_default();
+    let SignFacts { id, meaning, .. } = sign.facts();
+    let measured = sign.record().map(|record| format!(" {record}")).unwrap_or_default();
     prose!("Sign `{}`: {}.{}", id, Prose::read(meaning), measured)
 }
 

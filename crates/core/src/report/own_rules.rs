@@ -68,9 +68,12 @@ impl Writer<'_> {
 
 /// Notes the accepts that have expired or match nothing. Returns whether that adds a note.
 pub(super) fn add_idle_accepts(report: &mut Report, catalog: &Catalog) -> bool {
-    let is_idle = |entry: &&Acceptance| !items(report).any(|item| entry.covers(item));
+    let accepts = &catalog.accepted;
+    let items = items(report).take_while(|_| !accepts.all.is_empty());
+    let used: foldhash::HashSet<usize> = items.flat_map(|item| accepts.covering(item)).collect();
     let about = |entry: &Acceptance, what| prose!("{}, line {}: this `[[accept]]` {}.", entry.file, entry.line, what);
-    let idle = catalog.accepted.iter().filter(is_idle).map(|entry| about(entry, "matches nothing".to_owned()));
+    let idle = accepts.all.iter().enumerate().filter(|(at, _)| !used.contains(at));
+    let idle = idle.map(|(_, entry)| about(entry, "matches nothing".to_owned()));
     let expired = catalog.expired.iter().map(|entry| match catalog.today.and(entry.expires) {
         Some(day) => about(entry, format!("expired after {day}, and no longer applies")),
         None => about(entry, "can expire, and does not apply, since today's date was not given".to_owned()),

@@ -3,6 +3,7 @@
 use super::Writer;
 use crate::catalog::Mechanism;
 use crate::catalog::key::{Guard, Refuses};
+use crate::catalog::sign::Sign;
 use crate::links::objects::KeySource;
 use crate::order::Step;
 use crate::plan::Action;
@@ -158,8 +159,12 @@ impl Writer<'_> {
                     "The catalog has no key for this type. Whether a second create fails or overwrites is a guess."
                         .into(),
                 ),
+                KeySource::Name => Some("The catalog has no key for this type, and its ids do not show one.".into()),
                 KeySource::Id => Some("An id names one object.".into()),
             });
+        }
+        if harm.sign == Some(Sign::Protected) {
+            lines.push(prose!("Before this change, `{}` is `true`.", self.path(&harm.argument)));
         }
         if let Some(guard) = self.guard_of(harm) {
             lines.extend(

@@ -187,8 +187,13 @@ impl Harm {
 
     /// What it rests on, where the catalog has nothing.
     pub fn sign(&self) -> Option<Sign> {
-        let is_guessed = |sharing: &&Sharing| self.guard.is_none() && !matches!(sharing.source, KeySource::Catalog(_));
-        self.sign.or(self.sharing.as_deref().filter(is_guessed).map(|_| Sign::SameKey))
+        let guessed =
+            self.sharing.as_deref().filter(|_| self.guard.is_none()).and_then(|sharing| match sharing.source {
+                KeySource::Catalog(_) => None,
+                KeySource::Name => Some(Sign::SameName),
+                KeySource::Inferred | KeySource::Id => Some(Sign::SameKey),
+            });
+        self.sign.or(guessed)
     }
 
     /// Whether inference cannot tell a refusal from a loss.

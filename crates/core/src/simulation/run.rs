@@ -96,7 +96,7 @@ fn effects(apply: Apply, mechanisms: &[Effects]) -> Vec<Harm> {
 fn with_acceptance(world: &World, harm: Harm) -> Harm {
     let [parent, child] = [harm.parent, harm.child].map(|id| &world.resource(id).address);
     let item = Item::Finding { mechanism: harm.mechanism, rule: harm.rule_id(world.catalog), parent, child };
-    Harm { is_accepted: world.catalog.accepts(item).is_some(), ..harm }
+    Harm { is_accepted: world.catalog.accepted.covering(item).next().is_some(), ..harm }
 }
 
 /// What replacing just these would do to their children. The work grows with their families, not with the plan, so

@@ -71,6 +71,9 @@ fn an_entry_says_applied_just_where_a_case_shows_it() {
 fn the_signs_of_strips_and_keys_are_as_precise_as_they_state() {
     let by_links = ids_of_claims(all_cases().into_iter(), Catalog::forget_rules);
     let by_keys = ids_of_claims(apply_cases().into_iter(), Catalog::forget_keys);
+    let protected = by_keys.each_ref().map(|ids| ids.iter().filter(|id| *id == "inference.protected").count());
+    println!("inference.protected: {} of {}", protected[0], protected[0] + protected[1]);
+    assert_eq!(protected, [4, 1], "Restate it in docs/detection.md.");
     for (id, claims) in [("inference.lost_entry", by_links), ("inference.same_key", by_keys)] {
         let [right, wrong] = claims.map(|ids| ids.iter().filter(|found| *found == id).count());
         println!("{id}: {right} of {}", right + wrong);

@@ -200,6 +200,7 @@ fn a_child_that_lets_go_only_after_the_delete_likely_blocks_it() {
     assert_eq!(findings(&[parent("user"), listing("member", path)]), blocks("user"));
     assert_eq!(findings(&[parent("role"), listing("roles", path)]), NONE);
     let named = |kind: &str| resource(&format!("acme_{kind}.p"), json!({ "name": "web" })).deleted();
+    assert_eq!(findings(&[named("host"), listing("members", "web")]), blocks("host"));
     assert_eq!(findings(&[named("group"), listing("hostnames", "web")]), NONE);
     let edited = |attribute: &str, before: Value, after| {
         resource("acme_address_list.c", json!({ attribute: before })).updated(attribute, after)
@@ -211,6 +212,48 @@ fn a_child_that_lets_go_only_after_the_delete_likely_blocks_it() {
     let document = |after: &str| edited("body", json!(r#"{"of": ["web", "db"]}"#), json!(after));
     assert_eq!(findings(&[named("template"), document(r#"{"of": ["db"]}"#)]), blocks("template"));
     assert_eq!(findings(&[named("template"), document(r#"{"of": ["web"]}"#)]), NONE);
+}
+
+#[test]
+fn a_name_beside_a_generated_id_possibly_collides_while_its_old_holder_remains() {
+    let pool = |block: &str, id: &str| resource(&format!("acme_pool.{block}"), json!({ "id": id, "name": "web" }));
+    let new = || resource("acme_pool.new", json!({ "name": "web" })).created();
+    let report = judge(&[pool("old", "p-1").deleted(), new()]);
+    assert_eq!(lines(&report), ["possible collides: acme_pool.new -> acme_pool.old"]);
+    assert_eq!(report.findings[0].rule.as_deref(), Some("inference.same_name"));
+    assert_eq!(findings(&[pool("old", "p-1"), new()]), NONE);
+    assert_eq!(findings(&[pool("old", "p-1").deleted(), pool("twin", "p-2"), new()]), NONE);
+    assert_eq!(findings(&[pool("old", "p-1").replaced_create_first()]), NONE);
+}
+
+#[test]
+fn a_protection_flag_likely_refuses_the_delete_unless_the_catalog_knows_the_provider() {
+    let server = |address, flag| resource(address, json!({ "name": "web", "delete_protection": flag })).deleted();
+    let report = judge(&[server("acme_server.s", true)]);
+    assert_eq!(lines(&report), ["likely refused: acme_server.s -> acme_server.s"]);
+    assert!(report.groups[0].fixes.iter().any(|fix| fix.hcl.as_deref() == Some("delete_protection = false")));
+    assert_eq!(findings(&[server("acme_server.s", false)]), NONE);
+    assert_eq!(findings(&[server("hcloud_server.s", true)]), NONE);
+}
+
+#[test]
+fn a_type_in_the_plural_is_named_by_each_of_its_blocks() {
+    let objects = json!({ "id": "x", "object": [{ "name": "web" }, { "name": "db" }] });
+    let user = |name| {
+        resource("acme_rule_group.c", json!({ "addresses": [name] }))
+            .refers("addresses", "acme_address_objects.p.object")
+    };
+    let found = |name| findings(&[resource("acme_address_objects.p", objects.clone()).replaced(), user(name)]);
+    assert_eq!(found("db"), ["likely blocked: acme_address_objects.p -> acme_rule_group.c"]);
+    assert_eq!(found("mail"), NONE);
+}
+
+#[test]
+fn a_resource_with_too_many_owners_to_compare_makes_the_verdict_partial() {
+    let owners = (0..20).map(|number| (format!("n{number}_team"), json!(format!("t{number}"))));
+    let values = Value::from_iter(owners.chain([("members".to_owned(), json!(["ada"]))]));
+    let report = judge(&[resource("acme_team_members.all", values).updated("members", json!([]))]);
+    assert_eq!(report.partial.len(), 1);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use crate::catalog::Mechanism;
 use crate::catalog::key::Taken;
-use crate::links::objects::{Member, Object, Role};
+use crate::links::objects::{KeySource, Member, Object, Role};
 use crate::order::Step;
 use crate::simulation::apply::Apply;
 use crate::simulation::harm::{Harm, Other};
@@ -34,6 +34,8 @@ fn with(apply: Apply, step: Step, members @ [ours, theirs]: [Member; 2], role: R
     let harm = |standing| shared_harm(apply, Mechanism::Collides, step, other, members, standing);
     let unless_swept = |standing| harm(standing).filter(|_| !goes_with_parent(apply, other));
     match role {
+        // Whoever writes one name twice, or `create_before_destroy` beside it, means to. A renamed block does it unseen.
+        _ if apply.objects.key(ours).1 == KeySource::Name && (role != Role::Leaves || other == ours.resource) => None,
         Role::Keeps => unless_swept(Other::Stays).filter(|_| other != ours.resource),
         Role::Leaves => match leaving_step(apply, other) {
             Ok(leaves) if leaves == step => None,

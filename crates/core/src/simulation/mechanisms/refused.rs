@@ -3,6 +3,7 @@
 use crate::catalog::Mechanism;
 use crate::catalog::condition::Expected;
 use crate::catalog::key::{Refuses, is_met, provider_setting};
+use crate::catalog::sign::Sign;
 use crate::catalog::template::Path;
 use crate::links::objects::Role;
 use crate::order::Step;
@@ -17,7 +18,8 @@ pub fn effects(apply: Apply, step: Step) -> Vec<Harm> {
     let Apply { world, objects, .. } = apply;
     match step {
         Step::Delete(id) if world.delete_is_real(id) => {
-            Vec::from_iter(guarded(world, id, Refuses::Delete, || Some(Harm::new(Mechanism::Refused, step, id))))
+            let harm = || Some(Harm::new(Mechanism::Refused, step, id));
+            Vec::from_iter(guarded(world, id, Refuses::Delete, harm).or_else(|| protected(world, harm()?)))
         }
         Step::Delete(_) => Vec::new(),
         // A deleted object can keep its name for a while, so the order does not matter.
@@ -33,6 +35,14 @@ pub fn effects(apply: Apply, step: Step) -> Vec<Harm> {
             })
             .collect(),
     }
+}
+
+/// The harm, if a flag sounds like a guard. Of a provider that the catalog knows, it has all that are.
+fn protected(world: &World, harm: Harm) -> Option<Harm> {
+    let (resource, sign) = (world.resource(harm.child), Sign::Protected);
+    let flag = world.catalog.inference.protection_flags.iter().find(|flag| resource.before.get(flag).is_true())?;
+    let is_known = !world.types.of(harm.child).guards.is_empty() || world.catalog.has_keys_for(resource.prefix());
+    (!is_known).then(|| Harm { sign: Some(sign), confidence: sign.confidence(), argument: vec![flag.clone()], ..harm })
 }
 
 /// The harm, if a guard of this resource holds.
