@@ -10,13 +10,15 @@ from functools import partial
 from pathlib import Path
 
 from lab.backends import Backends
-from lab.case import load_case
+from lab.case import Case, load_case
 from lab.errors import RecordError
 from lab.isolation import require_loopback_only
 from lab.order.record import NEEDS as ORDER_NEEDS
 from lab.order.record import record_order
 from lab.record_case import judge_again, record_case
 from lab.record_fix import load_fix, record_fix
+from lab.round_trip.batch import round_trip_each
+from lab.round_trip.triage import triage
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -25,6 +27,7 @@ def parse_arguments() -> argparse.Namespace:
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("--judge", action="store_true")
     mode.add_argument("--fix", action="store_true")
+    mode.add_argument("--round-trip", action="store_true")
     mode.add_argument("--order", nargs=3, metavar=("FOLDER", "FIRST_SEED", "COUNT"))
     parser.add_argument("folders", metavar="FOLDER", nargs="*", type=lambda text: Path(text).resolve())
     options = parser.parse_args()
@@ -35,12 +38,19 @@ def parse_arguments() -> argparse.Namespace:
     return options
 
 
+def needs_of_folder(options: argparse.Namespace, folder: Path) -> list[str]:
+    if options.round_trip:
+        case = triage(folder)
+        return case.needs() if isinstance(case, Case) else []
+    return (load_fix(folder)[1] if options.fix else load_case(folder)).needs()
+
+
 def needs(options: argparse.Namespace) -> list[str]:
     """The parts to install, while there is still a network."""
     parts = ORDER_NEEDS.copy() if options.order else []
     for folder in [] if options.judge else options.folders:
         with suppress(RecordError):  # Recording reports it, and goes on to the other folders.
-            parts += (load_fix(folder)[1] if options.fix else load_case(folder)).needs()
+            parts += needs_of_folder(options, folder)
     return list(dict.fromkeys(parts))
 
 
@@ -75,6 +85,8 @@ def main() -> int:
         }
         return attempt_each(seeds, lambda folder: record_order(folder, seeds[folder]))
     with closing(Backends()) as backends:
+        if options.round_trip:
+            return round_trip_each(options.folders, backends)
         return attempt_each(
             options.folders, partial(record_fix if options.fix else record_case, backends=backends)
         )

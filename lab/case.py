@@ -15,6 +15,7 @@ PROVIDER_OF_BACKEND = {
     "postgres": "postgresql",
     "vault": "vault",
 }
+BUILTIN = "builtin"  # The backend of a case that has only `terraform_data`.
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,8 @@ class Case:
         """The parts that scripts/lib/lab.sh must install."""
         utilities = re.findall(r'"(null|random)_\w+"', "".join(self.configurations()))
         versions = [f"{self.backend}={version}" for version in self.recipe.providers]
-        return [self.recipe.program, self.backend, *versions, *utilities]
+        server = [] if self.backend == BUILTIN else [self.backend]
+        return [self.recipe.program, *server, *versions, *utilities]
 
 
 def configuration_text(folder: Path) -> str:
@@ -41,11 +43,13 @@ def configuration_text(folder: Path) -> str:
 
 
 def backend_of(folder: Path) -> str:
-    """The first word of the name, or else the one backend whose provider `before/` configures."""
+    """The first word of the name, or else the one backend that `before/` uses."""
     word = folder.name.split("-")[0]
     if word in PROVIDER_OF_BACKEND:
         return word
     text = configuration_text(folder / "before")
+    if set(re.findall(r'^\s*resource\s+"(\w+)"', text, re.MULTILINE)) == {"terraform_data"}:
+        return BUILTIN
     used = [backend for backend, provider in PROVIDER_OF_BACKEND.items() if f'provider "{provider}"' in text]
     if len(used) != 1:
         raise RecordError(f"the folder's name must begin with a backend: {', '.join(PROVIDER_OF_BACKEND)}")

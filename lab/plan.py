@@ -38,5 +38,13 @@ class Plan:
             if len(entry["change"]["actions"]) == 2
         }
 
+    def doomed(self) -> set[str]:
+        """The addresses that are deleted or replaced."""
+        return {entry["address"] for entry in self.resources() if "delete" in entry["change"]["actions"]}
+
+    def moves(self) -> dict[str, str]:
+        """The new address of each resource that moves, by its old one."""
+        return {e["previous_address"]: e["address"] for e in self.resources() if "previous_address" in e}
+
     def replaced_by_request(self) -> list[str]:
         return [e["address"] for e in self.resources() if e.get("action_reason") == "replace_by_request"]

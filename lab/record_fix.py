@@ -72,6 +72,12 @@ def apply_and_plan(workspace: Workspace, perpetual: list[str]) -> dict[str, str]
     return {address: action for address, action in pending if action != "update" or address not in perpetual}
 
 
+def require_empty(pending: dict[str, str]) -> None:
+    if pending:
+        changes = ", ".join(f"{action} {address}" for address, action in pending.items())
+        raise RecordError(f"the next plan is not empty: {changes}")
+
+
 def record_fix(folder: Path, backends: Backends) -> None:
     fix, case = load_fix(folder)
     if not BACKENDS[case.backend].applies:
@@ -85,9 +91,7 @@ def record_fix(folder: Path, backends: Backends) -> None:
             if not pending:
                 raise RecordError("fix.json has `leaves`, but the next plan is empty")
             pending = apply_and_plan(stage.workspace, fix.perpetual)
-        if pending:
-            changes = ", ".join(f"{action} {address}" for address, action in pending.items())
-            raise RecordError(f"the next plan is not empty: {changes}")
+        require_empty(pending)
     write_text(folder / "plan.json", with_dummies(plan.text))
     document, backend = read_object(folder / "fix.json"), describe_backend(case, plan, stage.describe())
     if document.get("backend") != backend:

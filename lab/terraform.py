@@ -100,6 +100,9 @@ class Workspace:
         except RecordError:  # A child with no reference to its parent can be created too early.
             self.run("apply", "-auto-approve")
 
+    def is_formatted(self, file: Path) -> bool:
+        return self._execute([self.program, "fmt", "-check", str(file)]).returncode == 0
+
     def run(self, *arguments: str) -> str:
         return self._succeed([self.program, *arguments])
 

@@ -6,15 +6,18 @@ from contextlib import contextmanager
 from lab.backends.aws import Aws
 from lab.backends.azure import Azure
 from lab.backends.base import Backend
+from lab.backends.builtin import Builtin
 from lab.backends.gcp import Gcp
 from lab.backends.k8s import Kubernetes
 from lab.backends.postgres import Postgres
 from lab.backends.vault import Vault
+from lab.case import BUILTIN
 from lab.errors import RecordError
 
 BACKENDS: dict[str, type[Backend]] = {
     "aws": Aws,
     "azure": Azure,
+    BUILTIN: Builtin,
     "gcp": Gcp,
     "k8s": Kubernetes,
     "postgres": Postgres,

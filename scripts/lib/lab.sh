@@ -23,13 +23,14 @@ need_conda_packages() {
 
 # need_pypi_package NAME VERSION [EXTRAS]
 need_pypi_package() {
+  need_lab_venv
   compgen -G "$LAB/venv/lib/python3*/site-packages/$1-$2.dist-info" >/dev/null && return
   say "Installing $1 $2 from PyPI into $LAB/venv"
   within 900 "$LAB/venv/bin/python3" -m pip install --quiet --disable-pip-version-check "$1${3:-}==$2" ||
     fail "cannot install $1 $2"
 }
 
-need_lab_python() {
+need_lab_venv() {
   local home=$LAB/venv
   [ -x "$home/bin/python3" ] && [ -x "$home/bin/pip" ] && return
   # It may be another user's, and in use.
@@ -37,6 +38,11 @@ need_lab_python() {
   if has_version python3 3.11 && python3 -m venv "$home" >/dev/null 2>&1; then return; fi
   rm -rf "$home"
   need_conda_packages venv python=3.11 pip
+}
+
+# Only packages from PyPI need an environment, so until then the machine's Python will do.
+need_lab_python() {
+  if [ -e "$LAB/venv" ] || ! has_version python3 3.11; then need_lab_venv; fi
 }
 
 need_provider() { need_conda_packages tf "terraform-provider-$1"; }

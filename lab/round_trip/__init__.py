@@ -1,0 +1,1 @@
+"""Lets `orphanmap fix` edit a case, and has Terraform judge the result."""
