@@ -15,6 +15,9 @@ export interface NamedPlan {
 
 export type PlanInput = NamedPlan | PlanContent;
 
+/** A saved plan's bytes, or a file of source with its path, such as `modules/net/main.tf`. */
+export type SourceInput = ArrayBuffer | ArrayBufferView | { name: string; content: string | ArrayBuffer | ArrayBufferView };
+
 export interface AnalyzeOptions {
   /** Addresses to treat as replaced too. */
   whatIf?: string | string[];
@@ -24,6 +27,8 @@ export interface AnalyzeOptions {
   diffs?: boolean;
   /** The approved plans, or a report with diffs, to compare with. */
   baseline?: PlanInput | PlanInput[];
+  /** The saved plans, or the files of the root modules. The report then has locations and patches. */
+  source?: SourceInput | SourceInput[];
 }
 
 /** Analyses the plans together, on the calling thread. Rejects with an `Error` that names the cause of bad input. */

@@ -18,13 +18,17 @@ const named = (plan) => (isNamed(plan) ? plan : { name: "plan", content: plan })
 
 /**
  * @param {Content | Content[]} plans
- * @param {{ whatIf?: string | string[], rules?: string | string[], diffs?: boolean, baseline?: Content | Content[] }} [options]
+ * @param {{ whatIf?: string | string[], rules?: string | string[], diffs?: boolean, baseline?: Content | Content[], source?: Content | Content[] }} [options]
  * @returns {Promise<unknown>} The JSON report.
  */
-export async function analyze(plans, { whatIf = [], rules = [], diffs = false, baseline = [] } = {}) {
+export async function analyze(plans, { whatIf = [], rules = [], diffs = false, baseline = [], source = [] } = {}) {
   const question = new (await start()).bindings.Question();
   for (const { name, content } of [plans].flat().map(named)) question.add(String(name), bytesOf(content), false);
   for (const { name, content } of [baseline].flat().map(named)) question.addBaseline(String(name), bytesOf(content));
+  for (const file of [source].flat()) {
+    const { name, content } = isNamed(file) ? file : { name: "tfplan", content: file };
+    question.addSource(String(name), bytesOf(content));
+  }
   for (const text of [rules].flat()) question.add("rules", bytesOf(text), true);
   return JSON.parse(question.answer([whatIf].flat().map(String), diffs));
 }

@@ -9,6 +9,7 @@ interface Bindings {
   Question: new () => {
     add(name: string, content: Uint8Array, isRules: boolean): void;
     addBaseline(name: string, content: Uint8Array): void;
+    addSource(name: string, content: Uint8Array): void;
     answer(whatIf: string[], withDiffs: boolean): string;
   };
 }

@@ -14,10 +14,12 @@ pub enum Export {
     Svg,
     Png,
     Json,
+    Patch,
 }
 
 impl Export {
-    pub const ALL: [Export; 5] = [Export::Review, Export::Markdown, Export::Svg, Export::Png, Export::Json];
+    pub const ALL: [Export; 6] =
+        [Export::Review, Export::Markdown, Export::Svg, Export::Png, Export::Json, Export::Patch];
 
     /// Its name and what it is for.
     pub fn words(self) -> (&'static str, &'static str) {
@@ -27,6 +29,7 @@ impl Export {
             Export::Svg => ("SVG", "the graph, for a wiki"),
             Export::Png => ("PNG", "the graph, for a chat"),
             Export::Json => ("JSON", "the report, to store or embed"),
+            Export::Patch => ("Patch", "the safe fixes, for patch -p1 in the root module"),
         }
     }
 
@@ -39,6 +42,7 @@ impl Export {
             Export::Markdown => Format::Markdown,
             Export::Svg | Export::Png => Format::Svg,
             Export::Json => Format::Json,
+            Export::Patch => Format::Patch,
         }
     }
 
@@ -49,6 +53,7 @@ impl Export {
             Export::Svg => ("orphanmap.svg", "image/svg+xml"),
             Export::Png => ("orphanmap.png", "image/png"),
             Export::Json => ("orphanmap-report.json", "application/json"),
+            Export::Patch => ("orphanmap.patch", "text/x-diff"),
         };
         if self == Export::Png {
             let failure =

@@ -4,8 +4,7 @@ use std::pin::Pin;
 
 use gloo::utils::window;
 use js_sys::{Array, JsString, Promise, Reflect};
-use orphanmap_core::input::is_worth_entering;
-use orphanmap_page::files::is_worth_taking;
+use orphanmap_page::files::{is_worth_searching, is_worth_taking};
 use orphanmap_wasm::protocol::{Content, Upload};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
@@ -72,7 +71,7 @@ async fn walk(entries: Vec<FileSystemEntry>) -> Result<Vec<Upload>, JsValue> {
         entries.into_iter().map(|entry| (if is_alone { String::new() } else { entry.name() }, entry, false)).collect();
     let mut uploads = Vec::new();
     while let Some((path, entry, is_in_folder)) = waiting.pop() {
-        if entry.is_directory() && (!is_in_folder || is_worth_entering(&entry.name())) {
+        if entry.is_directory() && (!is_in_folder || is_worth_searching(&path)) {
             let inside = |child: &FileSystemEntry| {
                 if path.is_empty() { child.name() } else { format!("{path}/{}", child.name()) }
             };

@@ -12,7 +12,9 @@ Examples:
   orphanmap check network.json app.json --format markdown > comment.md
   orphanmap check plan.json --what-if 'module.edge.aws_route_table.private[\"a\"]'
   orphanmap check plan.json --diffs --baseline approved.json --deny data-loss
+  orphanmap check plan.json --source tfplan --format sarif > orphanmap.sarif
   terraform show -json tfplan | orphanmap check -
+  orphanmap fix plan.json --source . --write
   orphanmap html plans/ -o review.html
   orphanmap rules aws_s3_bucket
 
@@ -34,17 +36,22 @@ pub enum Command {
     /// Report where the apply fails, and what it destroys without saying so
     #[command(after_help = EXAMPLES)]
     Check(Check),
+    /// Print the safe fixes as a unified diff, or apply them
+    Fix(Mend),
     /// Write one interactive HTML file that holds the report, and not the plans
     Html(Html),
     /// Show a rule, or what is known about a resource type, or list the types
     Rules(Rules),
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct Question {
     /// Plan or state JSON, a stored report, or a folder of plans; `-` is standard input
     #[arg(value_name = "PLAN", required = true)]
     pub plans: Vec<PathBuf>,
+    /// The saved plan or the root module's folder; for several plans, a folder that holds theirs
+    #[arg(long, value_name = "PATH")]
+    pub source: Vec<PathBuf>,
     /// Treat this resource as replaced too
     #[arg(long, value_name = "ADDRESS")]
     pub what_if: Vec<String>,
@@ -78,6 +85,28 @@ pub struct Check {
     /// The shell that the text's commands are written for
     #[arg(long, value_enum, default_value = if cfg!(windows) { "powershell" } else { "sh" })]
     pub shell: Shell,
+    /// Write out every fix in the text, not only the recommended ones and the commands
+    #[arg(long)]
+    pub all_fixes: bool,
+    /// Name the files in SARIF from this folder, such as the repository, and not from the root module
+    #[arg(long, value_name = "FOLDER")]
+    pub sarif_root: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Mend {
+    /// The plan's JSON; `-` is standard input
+    #[arg(value_name = "PLAN")]
+    pub plan: PathBuf,
+    /// The root module's folder, or one around it. The diff applies there with `patch -p1`
+    #[arg(long, value_name = "FOLDER")]
+    pub source: PathBuf,
+    /// Your own rules and accepted findings, in TOML
+    #[arg(long, value_name = "FILE")]
+    pub rules: Vec<PathBuf>,
+    /// Change the files
+    #[arg(long)]
+    pub write: bool,
 }
 
 #[derive(Args)]
@@ -108,6 +137,7 @@ pub enum Format {
     Json,
     Markdown,
     Svg,
+    Sarif,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

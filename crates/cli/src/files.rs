@@ -7,9 +7,11 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use orphanmap_core::input::{LOCK_FILE, Role, is_worth_entering, is_worth_reading};
-use orphanmap_core::{Inputs, Origin, Problem};
+use orphanmap_core::{Analysis, Inputs, Origin, Problem, source};
 use same_file::{Handle, is_same_file};
 use walkdir::WalkDir;
+
+use crate::source_files::{Sources, text_of};
 
 const DANGLING: &str = "is a link to nothing";
 
@@ -17,6 +19,7 @@ const DANGLING: &str = "is a link to nothing";
 #[derive(Default)]
 pub struct Files {
     pub inputs: Inputs,
+    pub sources: Sources,
     /// A plan that is named twice is still one workspace.
     seen: BTreeSet<PathBuf>,
     has_standard_input: bool,
@@ -58,11 +61,43 @@ fn label(path: &Path) -> String {
 }
 
 impl Files {
+    /// Source is named from where the plans are named from.
+    pub fn add_sources(&mut self, paths: &[PathBuf], plans: &[PathBuf]) -> Result<(), String> {
+        let base = match plans {
+            [folder] if folder.is_dir() => Some(folder.as_path()),
+            [first, ..] if first.is_absolute() => None,
+            _ => Some(Path::new(".")),
+        };
+        let is_one_plan = matches!(plans, [plan] if !plan.is_dir());
+        for path in paths {
+            let whole = |path: &Path| text_of(&std::path::absolute(path).unwrap_or_else(|_| path.to_owned()));
+            let name = base.map_or_else(|| whole(path), |base| source::relative(&whole(base), &whole(path)));
+            self.sources.read(path, name, is_one_plan, &mut self.inputs)?;
+        }
+        Ok(())
+    }
+
+    /// The way from `from` to each plan's root module. A saved plan is taken to lie in that.
+    pub fn root_folders(&self, analysis: &Analysis, from: &Path) -> Result<Vec<String>, String> {
+        let from = from.canonicalize().map_err(|error| format!("--sarif-root: {}: {error}", from.display()))?;
+        let folder = |(number, plan): (usize, &orphanmap_core::report::Plan)| {
+            let beside = analysis.root_folder(number).map(|root| {
+                let mut files = self.sources.on_disk.range(root.to_owned()..);
+                files.find(|(name, _)| !source::relative(root, name).contains('/')).map(|(_, path)| path)
+            });
+            let file = beside.unwrap_or_else(|| self.sources.on_disk.get(plan.source.as_ref()?))?;
+            Some(source::relative(&text_of(&from), &text_of(&real_path(std::path::absolute(file).ok()?.parent()?))))
+        };
+        Ok(analysis.report().plans.iter().enumerate().map(|plan| folder(plan).unwrap_or_default()).collect())
+    }
+
     /// Whether writing there would overwrite something that was read, by whatever name.
     pub fn include(&self, path: &Path) -> bool {
         let is_piped_in = || Handle::stdin().ok().is_some_and(|input| Handle::from_path(path).ok() == Some(input));
         let is_same = |seen: &PathBuf| seen.is_file() && is_same_file(seen, path).unwrap_or(false);
-        path.is_file() && (self.seen.iter().any(is_same) || (self.has_standard_input && is_piped_in()))
+        path.is_file()
+            && (self.seen.iter().chain(self.sources.on_disk.values()).any(is_same)
+                || (self.has_standard_input && is_piped_in()))
     }
 
     fn folder(&mut self, root: &Path, is_alone: bool) -> Result<(), String> {

@@ -63,7 +63,7 @@ impl Writer<'_> {
             self.out.line(1, BOLD, "The order that gets through");
             (1..).zip(&group.steps).for_each(|(at, step)| self.out.plain(2, &format!("{at}. {step}")));
         }
-        group.fixes.iter().for_each(|fix| self.fix(1, fix));
+        self.fixes(&group.fixes);
         self.report.accept_snippet(group).iter().for_each(|snippet| self.accept(1, snippet));
     }
 
@@ -74,6 +74,7 @@ impl Writer<'_> {
 
     fn finding(&mut self, finding: &Finding, group: &Group) {
         let mut remarks = vec![finding.label().without_marks()];
+        remarks.extend(finding.location.as_ref().map(|location| format!("at {location}")));
         remarks.extend(finding.via.last().map(|holder| format!("through {holder}")));
         remarks.extend((finding.confidence != group.confidence).then(|| finding.confidence.word().to_owned()));
         remarks.extend(self.report.origin_of(finding, group).map(str::to_owned));
@@ -96,15 +97,37 @@ impl Writer<'_> {
         for force in replacement.forces.iter().filter(|_| with_values) {
             self.out.code(2, &format!("{}: {} → {}", force.path, force.before, force.after));
         }
+        replacement.place_sentence().iter().for_each(|sentence| self.out.plain(2, sentence));
         replacement.origins.iter().for_each(|origin| self.out.plain(2, origin));
         replacement.others_sentence().iter().for_each(|sentence| self.out.line(2, DIM, sentence));
     }
 
+    /// The other edits fold away to their titles. A command stays, since it needs no edit.
+    fn fixes(&mut self, fixes: &[Fix]) {
+        let (first, others) = Fix::ranked(fixes);
+        let (shown, folded): (Vec<&Fix>, Vec<&Fix>) =
+            others.into_iter().partition(|fix| self.shows_all_fixes || (fix.shell.is_some() && fix.hcl.is_none()));
+        first.into_iter().chain(shown).for_each(|fix| self.fix(1, fix));
+        if !folded.is_empty() {
+            self.out.heading(1, "Other fixes, which --all-fixes writes out");
+            folded.chunk_by(|a, b| a.title == b.title).for_each(|alike| self.out.plain(2, &alike[0].title));
+        }
+    }
+
     pub fn fix(&mut self, depth: usize, fix: &Fix) {
-        self.out.heading(depth, &format!("{}: {}", fix.stage.heading(), fix.title));
-        fix.place_sentence().iter().for_each(|sentence| self.out.plain(depth + 1, sentence));
-        let command = fix.powershell.as_ref().filter(|_| self.shell == Shell::Powershell).or(fix.shell.as_ref());
-        for code in fix.hcl.iter().chain(command) {
+        self.out.heading(depth, &format!("{}: {}", fix.heading(), fix.title));
+        fix.place_sentence()
+            .iter()
+            .filter(|_| fix.patch.is_none())
+            .for_each(|sentence| self.out.plain(depth + 1, sentence));
+        let [command, saving] = fix.commands(self.shell == Shell::Powershell);
+        for (code, is_saving) in
+            [(fix.patch.as_deref().or(fix.hcl.as_deref()), false), (command, false), (saving, true)]
+        {
+            let Some(code) = code else { continue };
+            if is_saving {
+                self.out.plain(depth + 1, Fix::FOR_SAVED_PLANS);
+            }
             match code.lines().count() {
                 0..=LONGEST_SNIPPET => self.out.code(depth + 2, code),
                 // Half of it would do harm.
@@ -115,6 +138,6 @@ impl Writer<'_> {
                 ),
             }
         }
-        self.out.line(depth + 1, DIM, &fix.catch);
+        self.out.line(depth + 1, DIM, &fix.caution());
     }
 }

@@ -4,8 +4,12 @@ mod arguments;
 mod changes_text;
 mod files;
 mod findings_text;
+mod fix;
 mod report_text;
+mod rewrite;
 mod rules_text;
+mod sarif;
+mod source_files;
 mod terminal;
 
 use std::io::{self, BufWriter, Write};
@@ -49,6 +53,7 @@ impl From<&[InputError]> for Refusal {
 fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Check(arguments) => check(&arguments),
+        Command::Fix(arguments) => fix::fix(&arguments),
         Command::Html(arguments) => html(&arguments),
         Command::Rules(arguments) => rules(&arguments),
     };
@@ -64,7 +69,9 @@ fn read(question: &Question) -> Result<(Files, Option<Files>), Refusal> {
         return Err("standard input cannot be both a plan and the baseline.".to_owned().into());
     }
     let baseline = question.baseline.as_ref().map(|path| files::read(std::slice::from_ref(path), &[]));
-    Ok((files::read(&question.plans, &question.rules)?, baseline.transpose()?))
+    let mut files = files::read(&question.plans, &question.rules)?;
+    files.add_sources(&question.source, &question.plans)?;
+    Ok((files, baseline.transpose()?))
 }
 
 fn answer<'a>((files, baseline): &'a (Files, Option<Files>), question: &Question) -> Result<Analysis<'a>, Refusal> {
@@ -91,7 +98,14 @@ fn check(arguments: &Check) -> Result<ExitCode, Refusal> {
         analysis.add_links();
     }
     match arguments.format {
-        Format::Text => print(anstream::stdout(), &report_text::write(analysis.report(), arguments.shell))?,
+        Format::Text => {
+            print(anstream::stdout(), &report_text::write(analysis.report(), arguments.shell, arguments.all_fixes))?
+        }
+        Format::Sarif => {
+            let folders =
+                arguments.sarif_root.as_deref().map(|root| files.0.root_folders(&analysis, root)).transpose()?;
+            print(io::stdout(), &sarif::write(analysis.report(), &folders.unwrap_or_default()))?
+        }
         Format::Json => {
             print_with(BufWriter::with_capacity(1 << 16, io::stdout()), |out| analysis.complete().write_json(out))?
         }

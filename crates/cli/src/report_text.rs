@@ -16,8 +16,8 @@ pub const MOST_LISTED: usize = 50;
 const ROOM_FOR_FINDINGS: usize = 40_000;
 const ROOM_FOR_A_LIST: usize = 10_000;
 
-pub fn write(report: &Report, shell: Shell) -> String {
-    let mut writer = Writer { report, shell, out: Lines::default() };
+pub fn write(report: &Report, shell: Shell, shows_all_fixes: bool) -> String {
+    let mut writer = Writer { report, shell, shows_all_fixes, out: Lines::default() };
     let (since, others): (Vec<_>, Vec<_>) =
         sections(report).into_iter().partition(|section| section.heading == SINCE_APPROVAL);
     if let Some([first, second]) = report.since_baseline.as_ref().map(|since| since.sentences()) {
@@ -53,6 +53,7 @@ pub fn write(report: &Report, shell: Shell) -> String {
 pub struct Writer<'r> {
     pub report: &'r Report,
     pub shell: Shell,
+    pub shows_all_fixes: bool,
     pub out: Lines,
 }
 

@@ -1,7 +1,7 @@
 //! Runs the stages in order, and keeps what later questions need.
 
 use crate::catalog::Catalog;
-use crate::fix;
+use crate::fix::{self, Patch, Rewrite, SafeEdits};
 use crate::input::{InputError, Inputs, Intake, Problem, Use};
 use crate::links::{Facts, Links, Types};
 use crate::order::{Order, Sequence, Supposed};
@@ -31,8 +31,16 @@ pub enum Unanswered {
     WhatIf(WhatIfError),
 }
 
+/// The safe fixes of one plan.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct SafeFixes {
+    /// Without the fixes whose lines hold a secret.
+    pub diff: String,
+    pub rewrites: Vec<Rewrite>,
+}
+
 /// The plans behind a report.
-struct Source<'a> {
+struct Planned<'a> {
     plans: Plans<'a>,
     types: Types,
     links: Links,
@@ -40,6 +48,7 @@ struct Source<'a> {
     /// That of the plan alone.
     sequence: Sequence,
     review: Review,
+    safe: SafeEdits,
     /// Inference has run for every resource, not only for those that change.
     is_fully_linked: bool,
 }
@@ -48,7 +57,7 @@ pub struct Analysis<'a> {
     inputs: &'a Inputs,
     catalog: Catalog,
     /// `None` for a stored report.
-    source: Option<Source<'a>>,
+    planned: Option<Planned<'a>>,
     intake: Intake,
     report: Report,
     has_links: bool,
@@ -110,7 +119,7 @@ impl<'a> Analysis<'a> {
             };
             intake.record(file, Use::Report);
             report::accept(&mut report, &catalog, &intake.skipped);
-            return Ok(Self { inputs, catalog, source: None, intake, report, has_links: true, has_fragile: true });
+            return Ok(Self { inputs, catalog, planned: None, intake, report, has_links: true, has_fragile: true });
         }
         reports.iter().for_each(|(file, _)| intake.fail(file, Problem::ReportAmongOthers));
         if plans.workspaces.is_empty() {
@@ -118,9 +127,9 @@ impl<'a> Analysis<'a> {
             intake.errors.extend(intake.errors.is_empty().then_some(none_found));
             return Err(intake);
         }
-        let mut source = Source::new(plans, &catalog);
-        let report = source.report_on_plan(&catalog, &intake);
-        Ok(Self { inputs, catalog, source: Some(source), intake, report, has_links: false, has_fragile: false })
+        let mut planned = Planned::new(plans, &catalog);
+        let report = planned.report_on_plan(&catalog, &intake);
+        Ok(Self { inputs, catalog, planned: Some(planned), intake, report, has_links: false, has_fragile: false })
     }
 
     /// The files that could not be read beside those that could.
@@ -129,7 +138,7 @@ impl<'a> Analysis<'a> {
     }
 
     pub fn is_stored(&self) -> bool {
-        self.source.is_none()
+        self.planned.is_none()
     }
 
     /// The report as far as it has been worked out: `links` and `fragile` may still be empty.
@@ -138,19 +147,19 @@ impl<'a> Analysis<'a> {
     }
 
     pub fn add_links(&mut self) {
-        if let Some(source) = self.source.as_mut().filter(|_| !self.has_links) {
-            source.link_fully(&self.catalog);
-            self.report.links = report::links(source.facts(&self.catalog), &source.redactor);
+        if let Some(planned) = self.planned.as_mut().filter(|_| !self.has_links) {
+            planned.link_fully(&self.catalog);
+            self.report.links = report::links(planned.facts(&self.catalog), &planned.redactor);
             self.report.references =
-                report::references(source.facts(&self.catalog), &source.redactor, &self.report.links);
+                report::references(planned.facts(&self.catalog), &planned.redactor, &self.report.links);
             self.has_links = true;
         }
     }
 
     /// Puts the redacted diffs in the report. A stored one stays as it is. Returns whether it has them.
     pub fn add_diffs(&mut self) -> bool {
-        if let Some(source) = self.source.as_ref().filter(|_| self.report.diffs.is_none()) {
-            let diffs = report::diffs(source.facts(&self.catalog), &source.redactor, &source.review, &self.report);
+        if let Some(planned) = self.planned.as_ref().filter(|_| self.report.diffs.is_none()) {
+            let diffs = report::diffs(planned.facts(&self.catalog), &planned.redactor, &planned.review, &self.report);
             self.report.diffs = Some(diffs);
         }
         self.report.diffs.is_some()
@@ -176,10 +185,10 @@ impl<'a> Analysis<'a> {
         self.add_diffs();
         let lacking = |inputs: &Inputs| Vec::from_iter(inputs.plans.first().map(|file| file.error(Problem::NoDiffs)));
         let redactors = self
-            .source
+            .planned
             .iter()
-            .map(|source| &source.redactor)
-            .chain(approved.source.iter().map(|source| &source.redactor));
+            .map(|planned| &planned.redactor)
+            .chain(approved.planned.iter().map(|planned| &planned.redactor));
         let hide = |text| redactors.clone().fold(text, |text, redactor| redactor.again(text));
         let since = match (&self.report.diffs, &approved.report.diffs) {
             (Some(own), Some(theirs)) => Ok(report::compare((&self.report, own), (&approved.report, theirs), &hide)),
@@ -201,8 +210,8 @@ impl<'a> Analysis<'a> {
     /// The whole report, fit to be stored.
     pub fn complete(&mut self) -> &Report {
         self.add_links();
-        if let Some(source) = self.source.as_ref().filter(|_| !self.has_fragile) {
-            let found = fragile::fragile(&World::new(source.facts(&self.catalog)), &source.order());
+        if let Some(planned) = self.planned.as_ref().filter(|_| !self.has_fragile) {
+            let found = fragile::fragile(&World::new(planned.facts(&self.catalog)), &planned.order());
             self.report.fragile = found.into_iter().map(report::fragile).collect();
             self.has_fragile = true;
         }
@@ -211,14 +220,15 @@ impl<'a> Analysis<'a> {
 
     /// Judges the plan again as if these resources were replaced too. With none, it is the plan alone again.
     pub fn what_if(&mut self, asked: &[Id]) -> Result<(), WhatIfError> {
-        let source = self.source.as_mut().ok_or(WhatIfError::NoPlan)?;
+        let planned = self.planned.as_mut().ok_or(WhatIfError::NoPlan)?;
         let mut asked = asked.to_vec();
         asked.sort_unstable();
         asked.dedup();
-        asked
-            .retain(|&id| source.plans.resources.get(id).is_some_and(|resource| resource.managed && resource.exists()));
-        source.link_fully(&self.catalog);
-        let report = source.report(&self.catalog, &asked, &self.intake);
+        asked.retain(|&id| {
+            planned.plans.resources.get(id).is_some_and(|resource| resource.managed && resource.exists())
+        });
+        planned.link_fully(&self.catalog);
+        let report = planned.report(&self.catalog, &asked, &self.intake);
         let Report { links, references, fragile, since_baseline, diffs, .. } = std::mem::take(&mut self.report);
         self.report = Report { links, references, fragile, since_baseline, diffs, ..report };
         Ok(())
@@ -226,7 +236,7 @@ impl<'a> Analysis<'a> {
 
     /// The resources that an address means, in every plan. Without its key, it means every instance.
     pub fn resolve(&self, address: &str) -> Result<Vec<Id>, WhatIfError> {
-        let plans = &self.source.as_ref().ok_or(WhatIfError::NoPlan)?.plans;
+        let plans = &self.planned.as_ref().ok_or(WhatIfError::NoPlan)?.plans;
         let candidates = (0..plans.workspaces.len()).flat_map(|workspace| plans.starting_with(workspace, address));
         let is_meant = |id: &Id| {
             let resource = &plans.resources[*id];
@@ -234,13 +244,13 @@ impl<'a> Analysis<'a> {
                 && resource.deposed.is_none()
                 && (resource.address == address || resource.address[address.len()..] == *resource.key())
         };
-        let (existing, planned): (Vec<Id>, Vec<Id>) =
+        let (existing, new): (Vec<Id>, Vec<Id>) =
             candidates.filter(is_meant).partition(|&id| plans.resources[id].exists());
         if !existing.is_empty() {
             return Ok(existing);
         }
         let address = printable(address).into_owned();
-        if !planned.is_empty() {
+        if !new.is_empty() {
             return Err(WhatIfError::NotCreated(address));
         }
         // Shells eat quotes, and people leave out modules.
@@ -257,12 +267,39 @@ impl<'a> Analysis<'a> {
 
     /// The resources with a value that holds this lower-case word and is not hidden. A stored report has none.
     pub fn holding(&self, word: &str) -> Vec<Id> {
-        let Some(Source { plans, redactor, .. }) = &self.source else { return Vec::new() };
+        let Some(Planned { plans, redactor, .. }) = &self.planned else { return Vec::new() };
         let holds = |id: &Id| {
             let (before, after) = redactor.sides(&plans.resources[*id]);
             redactor.shows(before, word) || (!std::ptr::eq(before.value, after.value) && redactor.shows(after, word))
         };
         (0..plans.resources.len()).filter(holds).collect()
+    }
+
+    /// The lines of source that are about the resource.
+    pub fn excerpts(&self, id: Id) -> Vec<report::Excerpt> {
+        self.planned.as_ref().map(|planned| report::excerpts(&planned.plans, &planned.redactor, id)).unwrap_or_default()
+    }
+
+    /// The root module's folder, as its files were given. `None` without source, or if that is a saved plan.
+    pub fn root_folder(&self, plan: usize) -> Option<&str> {
+        let source = self.planned.as_ref()?.plans.workspaces.get(plan)?.config.source.as_ref()?;
+        (!source.is_saved_plan).then_some(&source.root)
+    }
+
+    /// The diff is for `patch -p1` in `folder`.
+    pub fn safe_fixes(&self, plan: usize, folder: &str) -> Result<SafeFixes, String> {
+        let Planned { plans, redactor, safe, .. } =
+            self.planned.as_ref().ok_or("a fix needs the plan, and this is a stored report.")?;
+        let mut edits = Vec::from_iter(SafeEdits::of(&safe.all, plan));
+        let shown = Patch::new(plans, redactor, plan, &edits)?;
+        edits.extend(SafeEdits::of(&safe.unshown, plan));
+        let rewrites = Patch::new(plans, redactor, plan, &edits)?.rewrites();
+        let rewrites = rewrites
+            .map_err(|path| format!("{}: the fixes would break this file, so none is offered.", printable(&path)))?;
+        if shown.holds_secret() {
+            return Ok(SafeFixes { diff: String::new(), rewrites });
+        }
+        Ok(SafeFixes { diff: shown.diff(folder), rewrites })
     }
 
     /// The first lines of a resource's diff. `None` for a stored report, which holds no values.
@@ -271,9 +308,9 @@ impl<'a> Analysis<'a> {
     }
 
     pub fn diff_up_to(&self, id: Id, with_unchanged: bool, most_lines: usize) -> Option<Diff> {
-        let source = self.source.as_ref()?;
-        let resource = source.plans.resources.get(id)?;
-        Some(diff::diff(resource, &source.redactor, &self.catalog.diff, with_unchanged, most_lines))
+        let planned = self.planned.as_ref()?;
+        let resource = planned.plans.resources.get(id)?;
+        Some(diff::diff(resource, &planned.redactor, &self.catalog.diff, with_unchanged, most_lines))
     }
 }
 
@@ -282,15 +319,24 @@ impl<'a> Analysis<'a> {
 pub(crate) fn judge(inputs: &Inputs, catalog: &Catalog) -> Report {
     let plan::Loaded { plans, intake, .. } = plan::load(inputs);
     assert!(intake.errors.is_empty(), "{:?}", intake.errors);
-    Source::new(plans, catalog).report_on_plan(catalog, &intake)
+    Planned::new(plans, catalog).report_on_plan(catalog, &intake)
 }
 
-impl<'a> Source<'a> {
+impl<'a> Planned<'a> {
     fn new(plans: Plans<'a>, catalog: &Catalog) -> Self {
         let types = Types::new(&plans, catalog);
         let links = Links::new(&plans, catalog, &types);
         let (redactor, sequence) = (Redactor::new(&plans, catalog), Sequence::new(&plans, &Supposed::default()));
-        Self { plans, types, links, redactor, sequence, review: Review::default(), is_fully_linked: false }
+        Self {
+            plans,
+            types,
+            links,
+            redactor,
+            sequence,
+            review: Review::default(),
+            safe: SafeEdits::default(),
+            is_fully_linked: false,
+        }
     }
 
     fn facts<'c>(&'c self, catalog: &'c Catalog) -> Facts<'c> {
@@ -308,7 +354,7 @@ impl<'a> Source<'a> {
         let review = review::review(world.facts(), &self.redactor, &assessment.causes);
         let report = Writer::new(world.facts(), &self.redactor, &assessment, &fixes, &review).write(asked, intake);
         drop((assessment, order, world));
-        self.review = review;
+        (self.review, self.safe) = (review, fixes.safe);
         report
     }
 

@@ -1,6 +1,6 @@
 //! Plan bytes in, report out. No I/O, no browser.
 //!
-//! The stages are `input` → `plan` → `links` → `order` → `simulation` → `fix` → `review` → `report`, and each uses only those before it.
+//! The stages are `input` and `source` → `plan` → `links` → `order` → `simulation` → `fix` → `review` → `report`, and each uses only those before it.
 //!
 //! ```
 //! use orphanmap_core::{Analysis, Inputs, Origin};
@@ -31,15 +31,16 @@ pub mod report;
 mod review;
 mod simulation;
 pub mod sort;
+pub mod source;
 pub mod text;
 #[cfg(test)]
 mod trials;
 mod value;
 mod version;
 
-pub use analysis::{Analysis, Unanswered, WhatIfError};
+pub use analysis::{Analysis, SafeFixes, Unanswered, WhatIfError};
 pub use catalog::{Catalog, Confidence, Effect, Kind, Mechanism};
-pub use fix::{Fix, Stage};
+pub use fix::{Fix, LineEdit, Rewrite, Stage};
 pub use input::{InputError, Inputs, Origin, Problem, Use};
 pub use plan::{Action, Id, address};
 pub use prose::Prose;

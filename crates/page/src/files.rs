@@ -28,7 +28,7 @@ impl<C> Upload<C> {
     /// A name tells a file's role, so text gets one by how it starts.
     pub fn pasted(start: &str, content: C) -> Self {
         let name = match Role::of_text(start) {
-            Role::Plan => "pasted text",
+            Role::Plan | Role::Source => "pasted text",
             Role::Rules => PASTED_RULES,
             Role::Lock => "pasted.lock.hcl",
         };
@@ -37,6 +37,15 @@ impl<C> Upload<C> {
 
     pub fn origin(&self) -> Origin {
         if self.is_in_folder { Origin::InFolder } else { Origin::Named }
+    }
+
+    /// A baseline has no use for source.
+    pub fn add_to(&self, inputs: &mut Inputs, bytes: Vec<u8>) {
+        if self.is_baseline {
+            inputs.add(&self.name, bytes, self.origin())
+        } else {
+            inputs.add_any(&self.name, bytes, self.origin())
+        }
     }
 
     pub fn role(&self) -> Role {
@@ -67,7 +76,7 @@ impl Contents {
     }
 }
 
-/// Whether they are only rules, lock files or a baseline that the reader chose, which go with plans and stand for none.
+/// Whether they are only rules, lock files, source or a baseline that the reader chose, which go with plans and stand for none.
 pub(crate) fn are_companions<C>(uploads: &[Upload<C>]) -> bool {
     !uploads.is_empty() && uploads.iter().all(|upload| !upload.is_in_folder && !upload.is_plan())
 }
@@ -75,7 +84,18 @@ pub(crate) fn are_companions<C>(uploads: &[Upload<C>]) -> bool {
 /// Whether to take a file that lies in a folder.
 pub fn is_worth_taking(path: &str) -> bool {
     let is_in_sight = path.split('/').rev().skip(1).all(is_worth_entering);
-    is_worth_reading(path) || (is_in_sight && (is_saved_plan(path) || Role::of(path) == Role::Rules))
+    is_worth_reading(path)
+        || (is_in_sight && (is_saved_plan(path) || Role::of(path) == Role::Rules))
+        || (Role::of(path) == Role::Source
+            && path.rsplit_once('/').is_none_or(|(folder, _)| is_worth_searching(folder)))
+}
+
+/// Whether to look into a folder that lies in one. Of `.terraform`, only the downloaded modules count.
+pub fn is_worth_searching(path: &str) -> bool {
+    let mut parts = path.split('/').peekable();
+    std::iter::from_fn(|| Some((parts.next()?, parts.peek().copied()))).all(|(name, next)| {
+        is_worth_entering(name) || (name == ".terraform" && next.is_none_or(|next| next == "modules"))
+    })
 }
 
 /// Who gave a file.
@@ -91,7 +111,7 @@ pub enum Giver {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Input<C> {
     pub id: u32,
-    /// Only lock files and a baseline share a name with another.
+    /// Only lock files, source and a baseline share a name with another.
     pub upload: Upload<C>,
     pub giver: Giver,
     /// `None` until it has been read.
@@ -130,6 +150,13 @@ pub(crate) fn join<C>(
     let has_baseline = uploads.iter().any(|upload| upload.is_baseline);
     inputs.retain(|old| !(has_baseline && old.upload.is_baseline));
     inputs.retain(|old| !arriving.get(old.own_name.as_str()).is_some_and(|name| old.gives_way_to(name)));
+    // Source that is given again has been edited. That which came with a plan of its own stays with it.
+    let is_source = |input: &Input<C>| input.upload.role() == Role::Source;
+    let again = inputs.iter().filter(|old| is_source(old) && arriving.contains(old.own_name.as_str()));
+    let mut outdated = BTreeSet::from_iter(again.map(|old| old.upload.batch));
+    let is_planned = |old: &&Input<C>| matches!(old.used_as, Some(Use::Plan(_))) && uploads.iter().any(Upload::is_plan);
+    inputs.iter().filter(is_planned).for_each(|old| _ = outdated.remove(&old.upload.batch));
+    inputs.retain(|old| !(is_source(old) && outdated.contains(&old.upload.batch)));
     let mut taken: BTreeSet<String> =
         inputs.iter().filter(|input| !input.upload.is_baseline).map(|input| input.upload.name.clone()).collect();
     let batch = number();
@@ -141,8 +168,9 @@ pub(crate) fn join<C>(
             Some(stem) => format!("{stem} ({copy}).toml"),
             None => format!("{own_name} ({copy})"),
         };
-        let name =
-            (1..).map(numbered).find(|name| role == Role::Lock || upload.is_baseline || taken.insert(name.clone()));
+        let name = (1..)
+            .map(numbered)
+            .find(|name| matches!(role, Role::Lock | Role::Source) || upload.is_baseline || taken.insert(name.clone()));
         let upload = Upload { name: name.unwrap_or_default(), batch, ..upload };
         inputs.push(Input { id: number(), upload, giver: giver.clone(), used_as: None, own_name });
     }

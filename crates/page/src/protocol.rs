@@ -1,6 +1,7 @@
 //! What the page and its worker say to each other. Plan and report stay in the worker; the page gets slices.
 
 use orphanmap_core::catalog::{Listed, TypeSummary};
+use orphanmap_core::report::Excerpt;
 use orphanmap_core::report::diff::Diff;
 use orphanmap_core::{Id, Prose, Use};
 use orphanmap_layout::panels::details::Details;
@@ -60,6 +61,8 @@ pub enum Format {
     Svg,
     Json,
     Markdown,
+    /// The safe fixes of the plan that the details are about.
+    Patch,
     /// With the single-file viewer to put the report in.
     Review(String),
 }
@@ -120,6 +123,9 @@ pub struct Picture {
     pub details: Option<Details>,
     /// Of the resource in `details`. A report that was stored without diffs has none.
     pub diff: Option<Diff>,
+    /// Its lines, where the source is open.
+    pub excerpts: Vec<Excerpt>,
+    pub has_patch: bool,
     pub shows_unchanged_attributes: bool,
     pub shows_powershell: bool,
     pub is_stored: bool,

@@ -2,7 +2,7 @@
 
 use orphanmap_core::report::diff::{Diff, FIRST_LINES};
 use orphanmap_core::text::{count, cut_end, printable};
-use orphanmap_core::{Analysis, Id, Prose, prose};
+use orphanmap_core::{Analysis, Id, Prose, Report, prose};
 use orphanmap_layout::panels::summary::{Choices, Summary, choices, summary};
 use orphanmap_layout::panels::{details, list, sheet};
 use orphanmap_layout::{Act, Folds, Lens, ShownReport, View, export, scene};
@@ -157,6 +157,8 @@ impl<'a> Session<'a> {
             anchor: self.anchor.take(),
             sheet: (shown.view == View::Diff).then(|| sheet::sheet(&shown, &mut self.folds)),
             diff: shown.subject().and_then(|id| self.diff(id)),
+            excerpts: shown.subject().map(|id| self.analysis.excerpts(id)).unwrap_or_default(),
+            has_patch: report.plans.iter().any(|plan| plan.patch.is_some()),
             shows_powershell: self.shows_powershell,
             shows_unchanged_attributes: self.shows_unchanged_attributes,
             is_stored: self.analysis.is_stored(),
@@ -170,6 +172,7 @@ impl<'a> Session<'a> {
         let write = |analysis: &mut Analysis| match format {
             Format::Svg => Some(export::svg(analysis.report(), &lens, &self.folds)),
             Format::Markdown => Some(export::markdown(analysis.report())),
+            Format::Patch => patch(analysis.report(), &lens),
             Format::Json => Some(analysis.complete().to_json()),
             Format::Review(viewer) => export::review_at(viewer, analysis.complete(), &lens),
         };
@@ -179,4 +182,12 @@ impl<'a> Session<'a> {
             self.analysis.without_diffs(write)
         }
     }
+}
+
+/// Each plan's patch starts from its own root module, so they cannot be joined.
+fn patch(report: &Report, lens: &Lens) -> Option<String> {
+    let shown = ShownReport::new(report, lens).subject().map(|id| report.plan_of(id));
+    let (plan, patch) = shown.into_iter().chain(&report.plans).find_map(|plan| Some((plan, plan.patch.as_ref()?)))?;
+    let head = (report.plans.len() > 1).then(|| format!("The safe fixes of {}.\n\n", printable(&plan.label)));
+    Some(head.unwrap_or_default() + patch)
 }

@@ -1,6 +1,7 @@
 //! What `analyze` in JavaScript calls.
 
 use js_sys::Uint8Array;
+use orphanmap_core::source::{self, Flaw};
 use orphanmap_core::{Analysis, InputError, Inputs, Origin, Problem, Unanswered};
 use wasm_bindgen::prelude::*;
 
@@ -25,6 +26,16 @@ impl Question {
     #[wasm_bindgen(js_name = addBaseline)]
     pub fn add_baseline(&mut self, name: &str, content: &Uint8Array) {
         add(self.baseline.get_or_insert_default(), name, content, Origin::Named);
+    }
+
+    /// A file of source by its path, or else a saved plan.
+    #[wasm_bindgen(js_name = addSource)]
+    pub fn add_source(&mut self, name: &str, content: &Uint8Array) {
+        match (source::is_source(name), content.length() as usize > self.inputs.room()) {
+            (_, true) => self.inputs.add_source(name, Err(Flaw::TooLarge), false),
+            (true, _) => self.inputs.add_source(name, Ok(content.to_vec()), false),
+            (false, _) => self.inputs.add_saved_plan(name, &content.to_vec(), Origin::Named),
+        }
     }
 
     /// The JSON report. As in the CLI, any bad file is an error.

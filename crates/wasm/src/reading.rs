@@ -24,7 +24,7 @@ pub async fn read_all(uploads: &[Upload], advance: &mut dyn FnMut(usize)) -> (Co
         };
         copies.push(Content(outcome.as_ref().map_or(blob, |(_, copy)| copy).clone()));
         match outcome {
-            Ok((bytes, _)) => inputs.add(&upload.name, bytes, upload.origin()),
+            Ok((bytes, _)) => upload.add_to(inputs, bytes),
             Err(problem) => inputs.refuse(&upload.name, problem),
         }
     }

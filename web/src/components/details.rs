@@ -1,9 +1,9 @@
 //! The panel about one resource.
 
 use orphanmap_core::report::diff::{Line, Mark};
-use orphanmap_core::report::{Force, Note, Replacement};
-use orphanmap_core::text::number;
-use orphanmap_core::{Fix, Prose, prose};
+use orphanmap_core::report::{Excerpt, Force, Note, Replacement};
+use orphanmap_core::text::{count, number};
+use orphanmap_core::{Fix, Prose, Redacted, prose};
 use orphanmap_layout::panels::details::{Details, Harm, Rows};
 use orphanmap_layout::{Act, Change, Filter};
 use orphanmap_page::protocol::Picture;
@@ -68,6 +68,7 @@ fn resource(tools: &Tools, picture: &Picture, details: &Details) -> Html {
             }
             <>{ for details.notes.iter().map(note) }</>
             <>{ diff::diff(tools, picture) }</>
+            <>{ for picture.excerpts.iter().map(excerpt) }</>
             <div class="columns">
                 { related(tools, "It changes because of", &details.cause) }
                 { related(tools, "What changes because of it", &details.followers) }
@@ -76,6 +77,20 @@ fn resource(tools: &Tools, picture: &Picture, details: &Details) -> Html {
             </div>
             { questions(tools, picture, details) }
         </>
+    }
+}
+
+fn excerpt(Excerpt { location, is_cause, lines, left_out }: &Excerpt) -> Html {
+    let width = (location.line + lines.len()).to_string().len();
+    let line = |(number, text): (usize, &Redacted)| html!(<><span class="muted">{ format!("{number:width$}  ") }</span>{ text.as_str() }{ "\n" }</>);
+    html! {
+        <div class="excerpt">
+            <h4>{ if *is_cause { "The new value · " } else { "Its block · " } }<code>{ location.to_string() }</code></h4>
+            if !lines.is_empty() {
+                <div class="snippet"><pre class="code">{ for (location.line..).zip(lines).map(line) }</pre></div>
+            }
+            { (*left_out > 0).then(|| aside(prose!("… and {}.", count(*left_out, "more line")))) }
+        </div>
     }
 }
 
@@ -93,6 +108,7 @@ fn identity(tools: &Tools, details: &Details) -> Html {
             <p class={classes!("status", details.tone.word())}>{ &details.status }</p>
             { details.real_name.as_ref().map(|name| aside(prose!("Called `{}`.", name))) }
             { details.plan.as_ref().map(|plan| aside(prose!("In `{}`.", plan))) }
+            { details.location.as_ref().map(|location| aside(prose!("Written at `{}`.", location))) }
             { details.moved_from.as_ref().map(|address| aside(prose!("Moved from `{}`.", address))) }
             { what_if(tools, details) }
         </div>
@@ -169,6 +185,7 @@ fn cause(replacement: &Replacement) -> Html {
             <h4>{ "Why it is replaced" }</h4>
             { for replacement.forces.iter().map(force) }
             { paragraph(&replacement.reason) }
+            { replacement.place_sentence().map(paragraph) }
             { for replacement.origins.iter().map(paragraph) }
             { replacement.others_sentence().map(aside) }
         </>

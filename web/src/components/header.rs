@@ -17,6 +17,7 @@ pub struct HeaderProps {
     /// Where Close leads, if there is anything to close.
     pub closing: Option<&'static str>,
     pub exports_diffs: bool,
+    pub has_patch: bool,
     /// The list of inputs.
     pub children: Html,
 }
@@ -44,7 +45,7 @@ fn chosen(tools: &Tools, joining: Joining) -> Callback<web_sys::Event> {
 }
 
 #[component]
-pub fn Header(HeaderProps { tools, loaded, closing, exports_diffs, children }: &HeaderProps) -> Html {
+pub fn Header(HeaderProps { tools, loaded, closing, exports_diffs, has_patch, children }: &HeaderProps) -> Html {
     let host = tools.host.clone();
     let export = |export: Export| entry(export.words(), tools.on(move || Message::Export(export)));
     html! {
@@ -65,13 +66,13 @@ pub fn Header(HeaderProps { tools, loaded, closing, exports_diffs, children }: &
                 if loaded.is_some() {
                     <Menu title="Open">
                         { entry(("Open another plan", "in place of this one"), picker(tools, "open")) }
-                        { entry(("Add plan", "another workspace, a state, rules or a lock file"), picker(tools, "add")) }
-                        { entry(("Open a folder", "every plan in it"), picker(tools, "folder")) }
+                        { entry(("Add plan", "another workspace, a state, rules, source or a lock file"), picker(tools, "add")) }
+                        { entry(("Open a folder", "every plan in it, or the source of this one"), picker(tools, "folder")) }
                         { entry(("Compare with the approved plan", "its JSON, or its report with diffs"), picker(tools, "baseline")) }
                         { closing.map(|purpose| entry(("Close", purpose), tools.on(|| Event::Close))) }
                     </Menu>
                     <Menu title="Export">
-                        <>{ for Export::ALL.map(export) }</>
+                        <>{ for Export::ALL.into_iter().filter(|each| *has_patch || *each != Export::Patch).map(export) }</>
                         // The menu stays open, for the export that this is about.
                         <label onclick={|event: MouseEvent| event.stop_propagation()}>
                             <input type="checkbox" checked={*exports_diffs} onchange={tools.on(|| Message::ToggleExportedDiffs)} />

@@ -64,7 +64,8 @@ pub fn Shell(ShellProps { tools, state }: &ShellProps) -> Html {
     });
     html! {
         <div class={classes!("app", setting)} role={if host.is_standalone() { "main" } else { "group" }} aria-label="orphanmap" tabindex="-1">
-            <Header tools={tools.clone()} {loaded} {closing} exports_diffs={state.exports_diffs}>
+            <Header tools={tools.clone()} {loaded} {closing} exports_diffs={state.exports_diffs}
+                has_patch={state.picture.as_ref().is_some_and(|picture| picture.has_patch)}>
                 if !state.has_only_authors_inputs() {
                     <Inputs tools={tools.clone()} inputs={state.inputs.clone()} />
                 }

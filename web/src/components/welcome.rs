@@ -23,8 +23,9 @@ use crate::state::State;
 const COMMANDS: &str = "terraform plan -out=tfplan\nterraform show -json tfplan > plan.json";
 
 pub fn welcome(tools: &Tools, state: &State) -> Html {
-    let waiting =
-        state.inputs.iter().filter(|input| matches!(input.used_as, Some(Use::Rules | Use::Baseline | Use::Lock(None))));
+    let waiting = state.inputs.iter().filter(|input| {
+        matches!(input.used_as, Some(Use::Rules | Use::Baseline | Use::Lock(None) | Use::Source(None)))
+    });
     let companions = Vec::from_iter(waiting.map(|input| input.name.clone()));
     let example = |example: &'static Example| {
         html! {

@@ -107,6 +107,7 @@ pub struct InferenceWords {
     #[serde(alias = "fittings")]
     pub contents: Vec<String>,
     pub settings: Vec<String>,
+    pub joints: Vec<String>,
     pub force_flags: Vec<String>,
     pub protection_flags: Vec<String>,
     pub standalone: Vec<String>,
@@ -149,6 +150,7 @@ impl InferenceWords {
         self.name_lists.extend(more.name_lists);
         self.contents.extend(more.contents);
         self.settings.extend(more.settings);
+        self.joints.extend(more.joints);
         self.force_flags.extend(more.force_flags);
         self.protection_flags.extend(more.protection_flags);
         self.standalone.extend(more.standalone);

@@ -184,6 +184,7 @@ pub struct Rule {
     pub why: Option<String>,
     #[serde(default, deserialize_with = "paragraph")]
     pub advice: Option<String>,
+    pub mend: Option<Mend>,
     #[serde(default, deserialize_with = "paragraph")]
     pub source: Option<String>,
     /// The file that it comes from.
@@ -259,4 +260,14 @@ impl Rule {
             None
         }
     }
+}
+
+/// HCL that lifts a block, for another resource of the child's type.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Mend {
+    /// That resource has the parent's `id` in this attribute.
+    pub naming: String,
+    /// `PARENT` stands for a reference to the parent.
+    pub hcl: String,
 }

@@ -1,13 +1,13 @@
 //! Fixes that make the replacement unnecessary.
 
+use super::edit::Edit;
 use super::{Fix, Fixer, Stage, hcl};
-use crate::plan::config::{Argument, Input};
 use crate::plan::{Action, Id, Reason, Resource};
 use crate::prose;
 use crate::prose::Prose;
 
 use crate::redact::{Redacted, path_text};
-use crate::simulation::cause::{Origin, keys_of};
+use crate::simulation::cause::Origin;
 use crate::text::is_identifier;
 use crate::value::{Step, Value};
 
@@ -74,7 +74,14 @@ impl Fixer<'_> {
         }
         match paths.iter().map(|path| Some((*path, self.old_value(resource, path)?))).collect::<Option<Vec<_>>>() {
             None => vec![self.ignore_forcing(resource, &paths, "")],
-            Some(_) if !self.suits_siblings(resource, &paths) => {
+            Some(pins) if !self.suits_siblings(resource, &paths) => {
+                // An item of a list is this instance's alone.
+                let is_item = |(path, old): &Pin| {
+                    self.input_behind(resource, path, old).is_some_and(|(_, value, _)| value != *old)
+                };
+                if pins.iter().all(is_item) {
+                    return self.pins(resource, &pins);
+                }
                 let why = "A constant would change the block's other instances too, so set it where this one gets it.";
                 vec![self.ignore_forcing(resource, &paths, why)]
             }
@@ -160,38 +167,29 @@ impl Fixer<'_> {
         let catch =
             &prose!("{} {}, so nothing is replaced. Undo any other edit that needs the new value.", names, stays);
         let fix = Fix::new(Stage::Avoid, "Keep the value that it has now", catch);
-        let in_block = self.edit(fix, resource, nested(&resource.before, pins, 0));
-        let inputs: Option<Vec<_>> = pins.iter().map(|(path, _)| self.input_behind(resource, path)).collect();
-        let Some(inputs) = inputs.filter(|inputs| inputs.iter().all(|(input, _)| input.module == inputs[0].0.module))
+        // With the source, the patch undoes the edit where it was made.
+        let undo = |(path, old): &Pin| {
+            let place = self.world.plans.place_of(resource, path)?;
+            Some(Edit::Replace { module: place.constant_in?, span: place.span, text: old.to_string() })
+        };
+        let undoing: Option<Vec<Edit>> = pins.iter().map(undo).collect();
+        let undone = |fix: Fix| undoing.clone().into_iter().fold(fix, |fix, edits| fix.with_edits(resource, edits));
+        let in_block = || undone(self.edit(fix, resource, nested(&resource.before, pins, 0)));
+        let inputs: Option<Vec<_>> = pins.iter().map(|(path, old)| self.input_behind(resource, path, old)).collect();
+        let Some(inputs) = inputs.filter(|inputs| inputs.iter().all(|(input, ..)| input.module == inputs[0].0.module))
         else {
-            return vec![in_block];
+            return vec![in_block()];
         };
         let mut lines: Vec<String> =
-            inputs.iter().zip(pins).map(|((input, _), (_, value))| format!("{} = {value}", input.name)).collect();
+            inputs.iter().map(|(input, value, _)| format!("{} = {value}", input.name)).collect();
         lines.dedup();
-        let in_call = Fix::new(Stage::Avoid, "Give the module the value that it has now", catch)
-            .at(&inputs[0].0.module, lines.join("\n"));
-        if inputs.iter().all(|(_, is_passed_on)| *is_passed_on) {
+        let in_call = Fix::new(Stage::Avoid, "Give the module the value that it has now", catch);
+        let in_call = undone(self.edit_call(in_call, resource, &inputs[0].0.module, lines.join("\n")));
+        if undoing.is_some() || inputs.iter().all(|(.., is_passed_on)| *is_passed_on) {
             return vec![in_call];
         }
-        vec![in_call.warn("The module may build the value from its input, so check the new plan."), in_block]
-    }
-
-    /// The outermost module input that alone sets the attribute, and whether the plan shows that it arrives unchanged.
-    fn input_behind(&self, resource: &Resource, path: &[Step]) -> Option<(Input, bool)> {
-        let trace = self.world.plans.trace(resource, &keys_of(path));
-        let inputs: Vec<&Input> = trace.inputs.iter().filter(|input| !input.module.is_empty()).collect();
-        let is_chain = inputs.windows(2).all(|pair| pair[1].module.len() < pair[0].module.len());
-        let input = *inputs.last().filter(|input| is_chain && is_identifier(&input.name))?;
-        let config = self.world.plans.config_of(resource);
-        let is_owned =
-            config.foreign_call(resource.module()).is_none_or(|(foreign, _)| input.module.len() <= foreign.len());
-        let module = &config.modules[config.module_at(&input.module).filter(|_| is_owned)?];
-        let default = || module.variable(&input.name)?.default.as_ref();
-        let given = module.call.arguments.get(&input.name).map_or_else(default, Argument::constant);
-        match given {
-            Some(given) => (given == resource.after().at_path(path)).then(|| (input.clone(), true)),
-            None => Some((input.clone(), false)),
-        }
+        let is_foreign = self.world.plans.config_of(resource).foreign_call(resource.module()).is_some();
+        let in_call = in_call.warn("The module may build the value from its input, so check the new plan.");
+        [in_call].into_iter().chain((!is_foreign).then(in_block)).collect()
     }
 }

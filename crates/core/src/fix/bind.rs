@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
+use super::safety::Watch;
 use super::{Fix, Fixer, Stage, hcl};
 use crate::catalog::rule::Event;
 use crate::links::linking_paths;
@@ -35,12 +36,15 @@ impl Fixer<'_> {
         let mut fixes: Vec<Fix> = Vec::new();
         let mut places = HashMap::default();
         for fix in blocks.values().filter_map(|harms| self.binding(harms, catch)) {
-            let at = *places.entry((fix.hcl.clone(), fix.catch.to_string())).or_insert(fixes.len());
-            match fixes.get_mut(at) {
-                Some(known) if known.place.last() != fix.place.last() => known.place.extend(fix.place),
-                Some(_) => {}
-                None => fixes.push(fix),
-            }
+            let at = *places.entry((fix.hcl.clone(), fix.catch.to_string(), fix.safe)).or_insert(fixes.len());
+            let Some(known) = fixes.get_mut(at) else {
+                fixes.push(fix);
+                continue;
+            };
+            let is_new = known.place.last() != fix.place.last();
+            known.place.extend(fix.place.into_iter().filter(|_| is_new));
+            known.work.edits.extend(fix.work.edits);
+            known.work.covers.extend(fix.work.covers);
         }
         fixes
     }
@@ -61,7 +65,11 @@ impl Fixer<'_> {
             None => self.link_by_id(harm).or_else(|| self.relay(harms)),
         }?;
         let is_left_out = harms.iter().any(|harm| self.world.plans.leaves_out(self.resource(harm.child)));
-        Some(fix.warn(if is_left_out { "Plan without `-target`, or it has no effect." } else { "" }).warn(catch))
+        let mut fix = fix.covering(harms.iter().map(|harm| harm.child));
+        fix.work.replaces = true;
+        let fix = fix.warn(if is_left_out { "Plan without `-target`, or it has no effect." } else { "" }).warn(catch);
+        let doubt = harms.iter().find_map(|harm| self.doubt_about_child(harm));
+        Some(Fix { unsafe_because: doubt.or(fix.unsafe_because), ..fix }.safe_unless(None))
     }
 
     fn trigger(&self, anchor: Id, harms: &[&Harm]) -> Option<Fix> {
@@ -84,7 +92,13 @@ impl Fixer<'_> {
             _ => ("Replace it whenever the parent changes", "", "It also fires when the parent is only updated."),
         };
         let fix = self.spare(bystanders, harm, Fix::new(Stage::ForGood, title, limit))?;
-        Some(self.since("1.2", self.edit(fix, child, triggered_by(&(reference + attribute))), child))
+        let watch = Watch {
+            block: parent.local_block(),
+            key: (!is_paired).then(|| parent.key()),
+            fires_on_update: attribute.is_empty(),
+        };
+        let fix = self.since("1.2", self.edit(fix, child, triggered_by(&(reference + attribute))), child);
+        Some(fix.safe_unless(self.doubt_about_trigger(child, &watch, harms)))
     }
 
     /// How many instances of the children's block, or of the module call that holds them, are unharmed.
@@ -117,12 +131,29 @@ impl Fixer<'_> {
         let paths = linking_paths(self.world.plans, self.world.catalog, edge, harm.rule);
         let takes_id = |path: &&Vec<String>| path.len() == 1 && child.before.get(&path[0]).as_str() == Some(id);
         let path = paths.iter().find(takes_id).filter(|_| link_replaces_child(self.world, edge))?;
+        let title = "Link by the parent's `id`, not by its name";
+        let config = self.world.plans.config_of(child);
+        if let Some((source, relink)) = config.source.as_ref().zip(self.relink(linked, child, path)) {
+            let catch = prose!(
+                "It takes the place of the name at {}. The value stays the same, so this edit changes nothing by itself.",
+                source.location(relink.span).to_string()
+            );
+            // A key in the reference may be a secret.
+            let text = if relink.text.contains('"') { self.redactor.text(&relink.text).into() } else { relink.text };
+            let fix =
+                Fix::new(Stage::ForGood, title, catch).at(hcl::module_place(&config.address_of(relink.module)), text);
+            return Some(fix.with_edits(child, relink.edits).safe_unless(relink.doubt));
+        }
         let catch = prose!(
             "Write it where the name is read now: in the argument, output, local or module call that feeds `{}`. \
              The value stays the same, so this edit changes nothing by itself.",
             self.redactor.key(&path[0])
         );
-        let fix = Fix::new(Stage::ForGood, "Link by the parent's `id`, not by its name", catch);
+        let doubt = match config.source {
+            Some(_) => "No single reference in your own code gives the name.",
+            None => "Only the source shows where the name is read, and what else reads it there.",
+        };
+        let fix = Fix::new(Stage::ForGood, title, catch).doubted(doubt);
         let with_key = |fix: Fix, source: Instance| {
             fix.warn(if source.key.is_empty() {
                 ""

@@ -14,6 +14,10 @@ pub fn lifecycle(argument: &str) -> String {
     block("lifecycle", argument)
 }
 
+pub fn moved([from, to]: &[String; 2]) -> String {
+    block("moved", &format!("from = {from}\nto   = {to}"))
+}
+
 /// The place for an edit outside any resource.
 pub fn module_place(module: &str) -> String {
     if module.is_empty() { ROOT.to_owned() } else { address::block(module) }

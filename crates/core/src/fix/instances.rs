@@ -5,7 +5,10 @@ use std::cell::{OnceCell, RefCell};
 use foldhash::HashMap;
 
 use super::Fixer;
+use super::relink::Readers;
+use super::safety::Harmed;
 use crate::plan::{Action, Id, Instance, Resource, address};
+use crate::prose::Prose;
 
 /// What holds for a whole block is worked out once, by workspace and address, and not for each of its instances.
 #[derive(Default)]
@@ -15,6 +18,12 @@ pub struct Answers {
     dependants: OnceCell<HashMap<(usize, String), Vec<Id>>>,
     /// With what is asked of the block.
     verdicts: RefCell<HashMap<(usize, String, String), bool>>,
+    pub(super) id_readers: RefCell<HashMap<(usize, String), Option<Id>>>,
+    /// By workspace.
+    pub(super) readers: RefCell<HashMap<usize, Readers>>,
+    /// By set of moves.
+    pub(super) move_doubts: RefCell<HashMap<usize, Option<Prose>>>,
+    pub(super) harmed: OnceCell<Harmed>,
 }
 
 impl Fixer<'_> {
@@ -53,10 +62,17 @@ impl Fixer<'_> {
         question: String,
         test: impl Fn(&Resource) -> bool,
     ) -> bool {
-        let mut known = self.blocks.verdicts.borrow_mut();
-        *known
+        self.remembered(resource, question, || self.staying(resource).all(test))
+    }
+
+    /// The answer to a question about the resource's block.
+    pub(super) fn remembered(&self, resource: &Resource, question: String, answer: impl FnOnce() -> bool) -> bool {
+        *self
+            .blocks
+            .verdicts
+            .borrow_mut()
             .entry((resource.workspace, resource.block(), question))
-            .or_insert_with(|| self.staying(resource).all(test))
+            .or_insert_with(answer)
     }
 
     /// Whether `user` can name `source` by its own key, which is an error for a key that `source` lacks. The edit goes

@@ -2,22 +2,31 @@
 
 mod avoid;
 mod bind;
+mod edit;
 mod guards;
 mod hcl;
+mod inputs;
 mod instances;
 mod moves;
+mod patch;
+mod recommend;
 mod recreate;
 mod relay;
+mod relink;
+mod safety;
 mod shared;
 mod shell;
 mod shift;
 mod unblock;
 mod unstrip;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use hcl::ROOT;
+pub(crate) use patch::Patch;
+pub use patch::{LineEdit, Rewrite};
+pub(crate) use recommend::SafeEdits;
 
 use crate::catalog::{Confidence, Mechanism};
 use crate::order::Order;
@@ -28,13 +37,15 @@ use crate::redact::Redactor;
 use crate::simulation::aftermath::Repair;
 use crate::simulation::assessment::{Assessment, Family};
 use crate::simulation::harm::Harm;
+use crate::simulation::moves::MoveSet;
 use crate::simulation::world::World;
 use crate::sort::SmallSort;
 use crate::version::Range;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Stage {
+    #[default]
     Avoid,
     ThisApply,
     ForGood,
@@ -50,7 +61,7 @@ impl Stage {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Fix {
     pub stage: Stage,
     pub title: Prose,
@@ -68,12 +79,40 @@ pub struct Fix {
     /// The source of the registry or git module that `place` lies in, whose code the caller cannot edit.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub module_source: Option<String>,
+    /// The command for a pipeline that applies saved plans, for POSIX shells and for PowerShell.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub plan_shell: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub plan_powershell: Option<String>,
+    /// It is the fix of some finding in its group.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub recommended: bool,
+    /// It keeps what the author asked for, and destroys nothing more.
+    #[serde(default)]
+    pub safe: bool,
+    /// Why one of a safe kind is not safe here.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unsafe_because: Option<Prose>,
+    /// The source has it already, and the plan is older.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub is_written: bool,
+    /// A unified diff for `patch -p1` in the root module's folder.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub patch: Option<String>,
+    /// The same, as data.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub edits: Vec<LineEdit>,
+    #[serde(skip)]
+    work: edit::Work,
+}
+
+fn is_false(flag: &bool) -> bool {
+    !flag
 }
 
 impl Fix {
     fn new(stage: Stage, title: impl Into<Prose>, catch: impl Into<Prose>) -> Self {
-        let (title, catch) = (title.into(), catch.into());
-        Self { stage, title, place: Vec::new(), hcl: None, shell: None, powershell: None, catch, module_source: None }
+        Self { stage, title: title.into(), catch: catch.into(), ..Self::default() }
     }
 
     fn at(self, place: impl Into<String>, hcl: String) -> Self {
@@ -89,6 +128,8 @@ impl Fix {
 /// What to do about one family of harms.
 pub(crate) struct Remedy {
     pub fixes: Vec<Fix>,
+    /// By child, the one that is recommended.
+    pub chosen: HashMap<Id, usize>,
     /// The order of applies that gets through.
     pub steps: Vec<Prose>,
 }
@@ -98,9 +139,11 @@ pub(crate) struct Fixes {
     /// Those that avoid each replacement.
     pub replacements: HashMap<Id, Vec<Fix>>,
     pub families: Vec<Remedy>,
-    pub moves: Vec<Fix>,
+    /// `None` where a finding has the fix.
+    pub moves: Vec<Option<Fix>>,
     pub shifts: Vec<Vec<Fix>>,
     pub repairs: Vec<Option<Fix>>,
+    pub safe: SafeEdits,
 }
 
 pub(crate) fn suggest(world: &World, order: &Order, assessment: &Assessment, redactor: &Redactor) -> Fixes {
@@ -109,13 +152,30 @@ pub(crate) fn suggest(world: &World, order: &Order, assessment: &Assessment, red
     let stop_relapse = |repair: &Repair| {
         fixer.ignore_changes(repair.parent?, repair.relapse.as_ref()?.first().cloned().into_iter().collect())
     };
-    Fixes {
-        families: assessment.families().map(|family| fixer.remedy(&family, &replacements)).collect(),
+    let mut shown_moves = HashSet::default();
+    let families = assessment.families().map(|family| fixer.remedy(&family, &replacements, &mut shown_moves)).collect();
+    let unshown = |(number, set): (usize, &MoveSet)| {
+        Some(Fix { recommended: true, ..fixer.moved(set.members[0]).filter(|_| !shown_moves.contains(&number))?.0 })
+    };
+    let mut fixes = Fixes {
+        families,
         replacements,
-        moves: assessment.moves.pairs().map(|(from, to)| fixer.moved(from, to)).collect(),
+        moves: assessment.moves.together.iter().enumerate().map(unshown).collect(),
         shifts: assessment.shifts.all.iter().map(|shift| fixer.unshift(shift.lead, shift)).collect(),
         repairs: assessment.repairs.iter().map(stop_relapse).collect(),
+        safe: SafeEdits::default(),
+    };
+    let Fixes { replacements, families, moves, shifts, repairs, safe } = &mut fixes;
+    for (family, remedy) in assessment.families().zip(families) {
+        let counts = family.lead.is_claim() && !family.lead.is_accepted;
+        remedy.fixes.iter_mut().for_each(|fix| fixer.finish(fix, counts, safe));
     }
+    let others = replacements.values_mut().chain(shifts).flatten().chain(moves.iter_mut().chain(repairs).flatten());
+    for fix in others {
+        fixer.add_patch(fix);
+        fixer.finish(fix, true, safe);
+    }
+    fixes
 }
 
 /// No fix destroys something on a guess.
@@ -136,7 +196,13 @@ impl<'f> Fixer<'f> {
         self.world.resource(id)
     }
 
-    fn remedy(&self, Family { lead, meant, .. }: &Family, replacements: &HashMap<Id, Vec<Fix>>) -> Remedy {
+    /// `shown_moves` gains the sets of moves that it gives in full.
+    fn remedy(
+        &self,
+        Family { lead, meant, .. }: &Family,
+        replacements: &HashMap<Id, Vec<Fix>>,
+        shown_moves: &mut HashSet<usize>,
+    ) -> Remedy {
         let (parent, Assessment { shifts, moves, .. }) = (lead.parent, self.assessment);
         let shifted = [parent]
             .into_iter()
@@ -144,11 +210,15 @@ impl<'f> Fixer<'f> {
             .find_map(|id| Some((id, shifts.of(id)?.0)));
         let moved = moves
             .destination(parent)
-            .map(|to| (parent, to))
-            .or(moves.destination(lead.child).map(|to| (lead.child, to)).filter(|(_, to)| *to == parent));
+            .map(|_| parent)
+            .or(moves.destination(lead.child).filter(|to| *to == parent).map(|_| lead.child));
         let mut fixes = match (shifted, moved) {
             (Some((id, shift)), _) => self.unshift(id, shift),
-            (_, Some((from, to))) => vec![self.moved(from, to)],
+            (_, Some(from)) => Vec::from_iter(self.moved(from).map(|(fix, is_whole)| {
+                let is_shown = is_whole && lead.is_claim() && !lead.is_accepted;
+                shown_moves.extend(moves.of(from).filter(|_| is_shown).map(|(set, _)| set));
+                fix
+            })),
             _ => replacements.get(&parent).cloned().unwrap_or_default(),
         };
         let (is_avoidable, is_moved) = (!fixes.is_empty(), shifted.is_some() || moved.is_some());
@@ -169,12 +239,19 @@ impl<'f> Fixer<'f> {
         fixes.extend(more);
         // What the caller can do comes before what only a module's authors can.
         fixes.order_by_key(|fix| (fix.module_source.is_some(), fix.stage));
-        Remedy { fixes, steps: if lead.mechanism == Mechanism::Blocked { self.steps(meant) } else { Vec::new() } }
-    }
-
-    /// The fix as an edit of this resource's block.
-    fn edit(&self, fix: Fix, resource: &Resource, hcl: String) -> Fix {
-        self.in_code_of(resource, fix.at(resource.block(), hcl))
+        for fix in &mut fixes {
+            if shifted.is_some() && fix.safe {
+                *fix = fix.clone().doubted("The list has shifted, and undoing that keeps the objects.");
+            }
+            self.add_patch(fix);
+        }
+        self.try_together(meant, &mut fixes);
+        let chosen = recommend::choose(&mut fixes, meant, is_moved);
+        Remedy {
+            fixes,
+            chosen,
+            steps: if lead.mechanism == Mechanism::Blocked { self.steps(meant) } else { Vec::new() },
+        }
     }
 
     /// Says so if the resource lies in a module whose code the caller does not own.
@@ -187,7 +264,7 @@ impl<'f> Fixer<'f> {
             module,
             source
         ));
-        Fix { module_source: Some(source), ..fix }
+        Fix { module_source: Some(source), ..fix }.doubted("It belongs in a module that is downloaded.")
     }
 
     /// Says so if the plan was made by a release from before the feature that the fix uses.
@@ -199,7 +276,8 @@ impl<'f> Fixer<'f> {
             return fix;
         }
         let tool = if workspace.is_opentofu { "OpenTofu" } else { "Terraform" };
-        fix.warn(prose!("It needs {} {}, and this plan is from an older release.", tool, version))
+        let need = prose!("It needs {} {}, and this plan is from an older release.", tool, version);
+        fix.warn(&need).doubted(need)
     }
 
     /// A git or https source may carry a login, or a key in its query.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Fix, Fixer, Stage, hcl, is_guess};
+use super::{Fix, Fixer, Stage, hcl, is_guess, shell};
 use crate::catalog::Effect;
 use crate::plan::{Action, Id, Reason, Resource};
 use crate::prose;
@@ -68,6 +68,17 @@ impl Fixer<'_> {
         let children = if harms.len() == 1 { "child".into() } else { prose!("{} children", harms.len()) };
         let fix = Fix::new(Stage::ThisApply, prose!("Replace the {} in the same apply", children), catch)
             .warn("This protects only this apply. Keep the flags that you planned with, and check the new plan too.");
+        let saved = self.command(
+            Fix::default(),
+            resource,
+            "plan",
+            &[flags.as_slice(), &[shell::SAVE_PLAN.to_owned()]].concat(),
+        );
+        let fix = Fix {
+            plan_shell: saved.shell,
+            plan_powershell: saved.powershell,
+            ..fix.covering(harms.iter().map(|harm| harm.child))
+        };
         (!harms.is_empty()).then(|| self.since("0.15.2", self.command(fix, resource, "apply", &flags), resource))
     }
 
@@ -92,7 +103,7 @@ impl Fixer<'_> {
             };
             let catch = prose!("{} will be missing between the two applies. {}", lost, NO_CONTENTS);
             let fix = Fix::new(Stage::ThisApply, prose!("{} straight after this apply", step), catch);
-            self.command(fix, self.resource(children[0]), "apply", &[])
+            self.command(fix.covering(children.iter().copied()), self.resource(children[0]), "apply", &[])
         };
         by_workspace.into_iter().map(fix).collect()
     }

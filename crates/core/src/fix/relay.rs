@@ -97,7 +97,8 @@ impl Fixer<'_> {
         let catch = "Apply the relay first, without this change: it does nothing in the apply that creates it.";
         let fix = Fix::new(Stage::ForGood, "Relay the parent's `id` across the module boundary", catch);
         let fix = self.spare(if is_paired { 0 } else { self.bystanders(user, harms) }, harm, fix)?;
-        let fix = self.since("1.4", self.edit(fix, child, steps.join("\n\n")), child);
+        let fix = self.since("1.4", self.in_code_of(child, fix.at(child.block(), steps.join("\n\n"))), child);
+        let fix = fix.doubted("It takes an apply of its own first.");
         Some(if export.new_outputs.is_empty() { fix } else { self.in_code_of(parent, fix) })
     }
 }

@@ -1,5 +1,7 @@
 //! Commands whose arguments survive any instance key.
 
+pub const SAVE_PLAN: &str = "-out=tfplan";
+
 fn command(start: &str, arguments: impl Iterator<Item = String>, continuation: &str) -> String {
     let arguments: Vec<String> = arguments.collect();
     let has_many_flags =
@@ -10,6 +12,9 @@ fn command(start: &str, arguments: impl Iterator<Item = String>, continuation: &
 
 pub fn posix(start: &str, arguments: &[String]) -> String {
     let quote = |argument: &String| {
+        if argument == SAVE_PLAN {
+            return argument.clone();
+        }
         let (flag, value) =
             argument.strip_prefix("-replace=").map_or(("", argument.as_str()), |value| ("-replace=", value));
         format!("{flag}'{}'", value.replace('\'', r"'\''"))

@@ -53,10 +53,7 @@ impl Fixer<'_> {
         let mut steps = vec![format!("# In {}, in place of count:\n{}", list(&blocks), keys.for_each)];
         for block in &blocks {
             for (new, old) in &shift.sources {
-                steps.push(hcl::block(
-                    "moved",
-                    &format!("from = {block}[{old}]\nto   = {block}[{}]", keys.by_index[new]),
-                ));
+                steps.push(hcl::moved(&[format!("{block}[{old}]"), format!("{block}[{}]", keys.by_index[new])]));
             }
         }
         let catch = prose!(
@@ -72,6 +69,7 @@ impl Fixer<'_> {
                 ""
             })
             .at(hcl::module_place(first.module), steps.join("\n\n"));
+        let fix = fix.doubted("All code that picks an instance by its index must change with it.");
         let is_foreign = config.foreign_call(lead.module()).is_some_and(|(call, _)| call.len() <= first.module.len());
         Some(self.since("1.1", if is_foreign { self.in_code_of(lead, fix) } else { fix }, lead))
     }

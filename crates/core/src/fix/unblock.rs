@@ -8,14 +8,14 @@ use crate::catalog::condition::Condition;
 use crate::catalog::rule::{Event, Rule};
 use crate::catalog::template::Path;
 use crate::catalog::{Effect, Kind};
-use crate::plan::{Action, Id};
+use crate::plan::{Action, ID, Id};
 use crate::prose;
 use crate::prose::Prose;
 use crate::simulation::harm::Harm;
 use crate::simulation::harms_if_replaced;
 use crate::simulation::world::World;
 use crate::sort::SmallSort;
-use crate::text::hcl_string;
+use crate::text::{hcl_string, printable};
 
 const LOSES_CONTENTS: &str = "What is replaced is destroyed first, with its contents.";
 
@@ -46,13 +46,50 @@ impl Fixer<'_> {
         let resource = self.resource(parent);
         let mut fixes = Vec::new();
         if matches!(resource.action, Action::Update | Action::Create) || is_guess(harms) {
-            return fixes;
+            return if is_guess(harms) {
+                fixes
+            } else {
+                Vec::from_iter(harms.first().and_then(|harm| self.mend(harm)))
+            };
         }
         if resource.action != Action::Delete {
             fixes.extend(self.make_way(parent, harms));
         }
         fixes.extend(self.guard_flag(parent, harms));
         fixes
+    }
+
+    /// The rule's own code, for the resource on the other side.
+    fn mend(&self, harm: &Harm) -> Option<Fix> {
+        let rule = harm.rule_in(self.world.catalog)?;
+        let (mend, parent) = (rule.mend.as_ref()?, self.resource(harm.linked_parent));
+        let lines = Vec::from_iter(mend.hcl.lines().map(printable)).join("\n");
+        let text = lines.replace("PARENT", &hcl::reference(parent.local_address()));
+        let title = rule
+            .advice
+            .as_deref()
+            .map_or("Add this".into(), |advice| Prose::read(printable(advice.trim_end_matches('.'))));
+        let peers = self
+            .world
+            .comparable(self.world.types.of(harm.child).resources.iter(), harm.child)
+            .map(|&id| self.resource(id));
+        let mut peers = peers.filter(|peer| peer.object().get(&mend.naming) == parent.before.get(ID));
+        let (attribute, fix) = (self.redactor.key(&mend.naming), |catch| Fix::new(Stage::ThisApply, &title, catch));
+        Some(match (peers.next(), peers.next()) {
+            (Some(peer), None)
+                if (peer.workspace, peer.module()) == (parent.workspace, parent.module()) && self.is_alone(peer) =>
+            {
+                self.edit(fix(Prose::from("It is updated whenever that value changes.")), peer, text)
+            }
+            _ => {
+                let catch = prose!(
+                    "It goes in each whose `{}` is `{}`. In another module or workspace, pass the value in.",
+                    attribute,
+                    parent.address
+                );
+                fix(catch).at(self.resource(harm.child).type_name.to_string(), text)
+            }
+        })
     }
 
     /// Dealing with some of the children gets nothing through, so each way is offered for all of them or not at all.

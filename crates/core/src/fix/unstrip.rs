@@ -57,7 +57,7 @@ impl Fixer<'_> {
         let catch = "To keep only the parent's, add the children's values there, and drop the children with `removed` \
                      blocks that set `destroy = false`.";
         let mut fix = Fix::new(Stage::ForGood, title, catch);
-        if let Some(input) = inputs.iter().rfind(|input| !input.module.is_empty()) {
+        if let Some(input) = inputs.iter().rfind(|input| !input.module.is_empty() && input.is_set) {
             fix =
                 fix.warn(prose!("It is set by the input `{}` of `{}`.", self.redactor.key(&input.name), input.module));
         }

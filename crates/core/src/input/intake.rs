@@ -15,6 +15,9 @@ pub enum Use {
     Baseline,
     /// With the file of a plan that it goes with. `None` while there is no plan.
     Lock(Option<String>),
+    /// With the file of a plan whose source it is part of.
+    Source(Option<String>),
+    SavedPlan(Option<String>),
     /// With the reason, such as "is not a plan".
     Unused(String),
     Failed(String),

@@ -6,11 +6,13 @@ mod error;
 mod intake;
 pub(crate) mod lock;
 pub(crate) mod search;
+mod sources;
 
 pub use error::{InputError, Position, Problem};
 pub(crate) use intake::Intake;
 pub use intake::Use;
 pub use lock::FILE_NAME as LOCK_FILE;
+pub(crate) use sources::Saved;
 
 use crate::catalog::accept::Day;
 use crate::text::printable;
@@ -37,6 +39,8 @@ pub enum Role {
     Plan,
     Rules,
     Lock,
+    /// A file of configuration or of values.
+    Source,
 }
 
 impl Role {
@@ -44,6 +48,7 @@ impl Role {
         match () {
             () if name.ends_with(".toml") => Role::Rules,
             () if name.ends_with(".lock.hcl") => Role::Lock,
+            () if crate::source::is_source(name) => Role::Source,
             () => Role::Plan,
         }
     }
@@ -140,6 +145,7 @@ pub struct Inputs {
     pub(crate) locks: Vec<(File, Lock)>,
     /// Those in folders, without their text. Each should have its JSON beside it.
     pub(crate) saved_plans: Vec<File>,
+    pub(crate) sources: sources::Sources,
     /// As far as it is known before the files are parsed.
     pub(crate) intake: Intake,
     pub(crate) today: Option<Day>,
@@ -183,7 +189,7 @@ impl Inputs {
                 let lock = Lock::parse(&file.name, &file.text);
                 self.locks.push((file, lock));
             }
-            Role::Plan => {
+            Role::Plan | Role::Source => {
                 let file = self.file(name, text, origin, Use::Plan(0));
                 self.plans.push(file);
             }

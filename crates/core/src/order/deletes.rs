@@ -15,7 +15,9 @@ use crate::plan::{Action, Id, Plans, Resource, address};
 
 /// Whether the resource itself shows that its delete is late. A plan's JSON does not show it for a plain delete.
 pub fn is_late(resource: &Resource, action: Action) -> bool {
-    action == Action::ReplaceCreateFirst || resource.creates_first || resource.deposed.is_some()
+    action == Action::ReplaceCreateFirst
+        || (resource.creates_first && action != Action::Replace)
+        || resource.deposed.is_some()
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -14,7 +14,7 @@ use petgraph::Direction;
 use petgraph::graph::{DiGraph, NodeIndex};
 
 use crate::limit::{Budget, Limit};
-use crate::plan::{Action, Id, Plans};
+use crate::plan::{Action, Id, Plans, Resource};
 use draft::{Draft, Strength};
 use search::Labels;
 use waits::Waits;
@@ -170,13 +170,17 @@ impl<'p> Order<'p> {
     fn timing_if_taken(&self, step: Step, other: Step) -> Timing {
         let [ours, theirs] = [step, other].map(|step| &self.plans.resources[step.resource()]);
         let (waits, is_waited_for) = (self.plans.refers_to(ours, theirs), self.plans.refers_to(theirs, ours));
+        let is_late = |resource: &Resource| match resource.is_set_to_create_first {
+            Some(is_set) if !resource.action.deletes() => is_set,
+            _ => deletes::is_late(resource, resource.action),
+        };
         let before_if = |is_first| if is_first { Timing::Before } else { Timing::After };
         match (step, other) {
             _ if !waits && !is_waited_for && step.resource() != other.resource() => Timing::Race,
             (Step::Write(_), Step::Write(_)) => before_if(is_waited_for),
             (Step::Delete(_), Step::Delete(_)) => before_if(waits),
-            (Step::Delete(_), Step::Write(_)) => before_if(!deletes::is_late(ours, ours.action)),
-            (Step::Write(_), Step::Delete(_)) => before_if(deletes::is_late(theirs, theirs.action)),
+            (Step::Delete(_), Step::Write(_)) => before_if(!is_late(ours)),
+            (Step::Write(_), Step::Delete(_)) => before_if(is_late(theirs)),
         }
     }
 }

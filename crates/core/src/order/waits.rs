@@ -17,8 +17,9 @@ pub enum Part<'c> {
     Variable(ModuleId, &'c str),
     Output(ModuleId, &'c str),
     Provider(&'c str),
-    /// Any local. The plan does not say what it waits for.
-    Local,
+    Local(ModuleId, &'c str),
+    /// Any local, without source. The plan does not say what it waits for.
+    UnseenLocal,
 }
 
 /// Parts are known by their place in `parts`.
@@ -35,7 +36,8 @@ fn has_unseen_references(plans: &Plans, resource: &Resource) -> bool {
     let blocks = resource.after().entries().iter().filter(|(_, value)| !value.at(0).entries().is_empty());
     let is_written =
         |name: &str| plans.block_of(resource).is_some_and(|block| block.declaration.arguments.get(name).is_some());
-    resource.reason == Some(Reason::Triggered) || blocks.into_iter().any(|(name, _)| !is_written(name))
+    plans.lifecycle(resource).is_none()
+        && (resource.reason == Some(Reason::Triggered) || blocks.into_iter().any(|(name, _)| !is_written(name)))
 }
 
 impl<'c> Waits<'c> {
@@ -62,6 +64,7 @@ impl<'c> Waits<'c> {
     pub fn module_of(&self, number: usize) -> Option<ModuleId> {
         match self.parts[number] {
             Part::Ready(block) | Part::Written(block) => Some(self.config.blocks[block].module),
+            Part::Local(module, _) => Some(module),
             _ => None,
         }
     }
@@ -84,7 +87,8 @@ impl<'c> Waits<'c> {
         for reference in references {
             let part = match reference.referent() {
                 Referent::Variable(name) => Some(Part::Variable(module, name)),
-                Referent::Local(_) => Some(Part::Local),
+                Referent::Local(name) if config.code(module).is_some() => Some(Part::Local(module, name)),
+                Referent::Local(_) => Some(Part::UnseenLocal),
                 Referent::Module { call, output } => config
                     .called(module, call)
                     .map(|inner| output.map_or(Part::Closed(inner), |name| Part::Output(inner, name))),
@@ -104,7 +108,7 @@ impl<'c> Waits<'c> {
         self.refer(
             ready,
             block.module,
-            bodies.flat_map(|body| body.references()).chain(block.declaration.meta_references()),
+            bodies.flat_map(|body| body.references()).chain(block.declaration.meta_references()).chain(&block.unlisted),
         );
         self.wait(ready, Part::Entered(block.module), Strength::Firm);
         config.provider_key(block).inspect(|key| self.wait(ready, Part::Provider(key), Strength::Firm));
@@ -114,6 +118,7 @@ impl<'c> Waits<'c> {
 
     fn add_module(&mut self, id: ModuleId) {
         let module = &self.config.modules[id];
+        module.locals.iter().for_each(|(name, references)| self.refer(Part::Local(id, name), id, references.iter()));
         let Some(caller) = module.parent else { return };
         let (entered, closed) = (Part::Entered(id), Part::Closed(id));
         self.refer(entered, caller, module.call.meta_references());
@@ -159,7 +164,7 @@ impl<'c> Waits<'c> {
         for (later, needs) in self.needs.iter().enumerate() {
             needs.iter().for_each(|&(earlier, _)| users[earlier].push(later));
         }
-        let (mut found, mut waiting) = (HashSet::default(), Vec::from_iter(self.number_of(Part::Local)));
+        let (mut found, mut waiting) = (HashSet::default(), Vec::from_iter(self.number_of(Part::UnseenLocal)));
         while let Some(number) = waiting.pop() {
             match self.parts[number] {
                 Part::Ready(block) if stored.contains(&block) => _ = found.insert(block),

@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Plans, Resource, Workspace, locks, read};
+use super::{Plans, Resource, Workspace, locks, read, sources};
 use crate::input::document::{Document, Kind};
 use crate::input::{File, Inputs, Intake, Origin, Problem, Use, search};
 
@@ -71,6 +71,7 @@ pub fn load(inputs: &Inputs) -> Loaded<'_> {
         plans.workspaces.push(workspace);
     }
     locks::assign(inputs, &files, repeats.values().copied(), &mut loaded.plans.workspaces, &mut loaded.intake);
+    sources::assign(inputs, &files, &mut loaded.plans, &mut loaded.intake);
     loaded
 }
 

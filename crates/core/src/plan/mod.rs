@@ -9,10 +9,13 @@ mod instance;
 mod load;
 mod locks;
 mod naming;
+mod places;
 pub(crate) mod provider;
 mod raw_state;
 mod read;
 mod resource;
+mod shelf;
+mod sources;
 mod state;
 
 use std::cell::{OnceCell, RefCell};
@@ -32,8 +35,9 @@ pub(crate) use resource::{ID, Resource};
 
 use crate::input::lock::Lock;
 use crate::limit::Limit;
+use crate::source::{Location, syntax};
 use crate::value::Value;
-use config::{Block, BlockId, Config, Trace};
+use config::{Block, BlockId, Config, Lifecycle, Source, Trace, Way};
 
 /// Why a plan does not tell the whole story.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -61,6 +65,8 @@ pub(crate) struct Workspace<'a> {
     pub remarks: Vec<String>,
     pub config: Config<'a>,
     pub lock: Option<&'a Lock>,
+    /// A saved plan has shown which resources the state marks `create_before_destroy`.
+    pub knows_late_deletes: bool,
     pub variables: Value<'a>,
     /// Each section that lists outputs.
     pub outputs: Vec<Value<'a>>,
@@ -135,6 +141,29 @@ impl<'a> Plans<'a> {
 
     pub fn block_of(&self, resource: &Resource) -> Option<&Block<'a>> {
         self.workspace_of(resource).block(resource)
+    }
+
+    /// `None` without source.
+    pub fn lifecycle(&self, resource: &Resource) -> Option<&Lifecycle> {
+        self.block_of(resource)?.lifecycle.as_ref()
+    }
+
+    /// Where its block starts.
+    pub fn location(&self, resource: &Resource) -> Option<Location> {
+        let (source, written) = self.written(resource)?;
+        Some(source.location(written.span))
+    }
+
+    pub fn written(&self, resource: &Resource) -> Option<(&Source<'a>, &syntax::Block)> {
+        let workspace = self.workspace_of(resource);
+        Some((workspace.config.source.as_ref()?, workspace.config.written(workspace.block_id(resource)?)?))
+    }
+
+    /// [`Config::way`], for this one instance.
+    pub fn way<'c>(&'c self, resource: &'c Resource, path: &'c [String]) -> Option<Way<'c>> {
+        let config = self.config_of(resource);
+        config.source.as_ref()?;
+        config.way(self.workspace_of(resource).block_id(resource)?, path, &resource.address)
     }
 
     /// Whether the resource's block sets the attribute at this path. `None` without a block.

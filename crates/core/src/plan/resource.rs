@@ -37,8 +37,10 @@ pub struct Resource<'a> {
     pub(super) provider: Option<Cow<'a, str>>,
     /// From a state. A plan says it in the action.
     pub is_tainted: bool,
-    /// A raw state marks it `create_before_destroy`.
+    /// A raw state or a saved plan marks it `create_before_destroy`.
     pub creates_first: bool,
+    /// What the source says of that, also by inheritance.
+    pub is_set_to_create_first: Option<bool>,
     /// The object that the refresh found gone.
     pub vanished: Value<'a>,
     /// Block addresses, from the state. Transitive.

@@ -17,3 +17,23 @@ pub fn is_everyday_value(text: &str) -> bool {
     };
     text.split(['-', '_', '.', '/', ':']).all(is_word)
 }
+
+/// Such values, or a sentence of them.
+pub fn is_everyday_text(text: &str) -> bool {
+    text.split_whitespace().all(|word| {
+        let word = word.trim_matches([',', '(', ')', '*', '~', '>', '<', '=']);
+        is_everyday_value(
+            word.strip_prefix(|c: char| c.is_ascii_uppercase())
+                .filter(|rest| !rest.contains(|c: char| c.is_ascii_digit()))
+                .unwrap_or(word),
+        )
+    })
+}
+
+/// A long run of letters with digits among them.
+pub fn looks_generated(word: &str) -> bool {
+    let mut runs = word.split(|c: char| !c.is_ascii_alphanumeric());
+    runs.any(|run| {
+        run.len() >= 8 && run.contains(|c: char| c.is_ascii_digit()) && run.contains(|c: char| c.is_ascii_alphabetic())
+    })
+}

@@ -4,9 +4,13 @@ mod collect;
 mod copies;
 mod looks;
 mod names;
+mod source;
 mod spelled;
 mod spot;
 mod text;
+
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
 
 use foldhash::HashMap;
 
@@ -29,6 +33,9 @@ pub struct Redactor {
     names: SecretNames,
     secrets: Secrets,
     secret_attributes: HashMap<String, Vec<String>>,
+    flows: OnceCell<source::Flows>,
+    /// By file of source.
+    veils: RefCell<HashMap<usize, Rc<source::Veil>>>,
 }
 
 impl Redactor {
@@ -56,7 +63,7 @@ impl Redactor {
             keys.filter(|key| !secret.contains(key)).filter_map(|key| resource.object().get(key).as_str())
         });
         let secrets = collector.finish(identities);
-        Self { names, secrets, secret_attributes }
+        Self { names, secrets, secret_attributes, flows: OnceCell::new(), veils: RefCell::default() }
     }
 
     /// The resource before and after the change.
@@ -154,6 +161,11 @@ impl Redactor {
         let mut out = String::new();
         self.write(spot, true, &mut out);
         (!self.hides_part_of(spot)).then_some(Redacted(out))
+    }
+
+    /// The same for a constant of the configuration, under this name.
+    pub fn constant(&self, name: &str, value: &Value) -> Option<Redacted> {
+        self.literal(Spot::named(name, value, &self.names))
     }
 
     fn write(&self, spot: Spot, with_nulls: bool, out: &mut String) {

@@ -46,7 +46,9 @@ fn remark_text(remark: &Remark) -> Prose {
     match remark {
         Remark::Assumption(assumption) => return assumption_text(assumption),
         Remark::ReleaseRaces => "Its planned update detaches it, but nothing makes the delete wait for that.",
-        Remark::DeleteMayBeLate => "If the parent had `create_before_destroy`, the delete waits for that update and goes through. The plan's JSON does not show it.",
+        Remark::DeleteMayBeLate => "If the parent had `create_before_destroy`, the delete waits for that update and goes through. The plan's JSON does not show that `lifecycle`; the saved plan does.",
+        Remark::DeleteLikelyLate => "The parent has `create_before_destroy`. If it had that at the last apply, the delete waits for that update and goes through. The saved plan shows whether it had.",
+        Remark::Prevented => "Its `lifecycle` has `prevent_destroy = true`.",
         Remark::RemovedFirst => "The provider removes it before it asks for the delete, so the refusal does not spare it.",
         Remark::KeyForeseen => "Part of what identifies it is known only after apply, so the two were compared by where that value comes from.",
         Remark::UpdateNeverRuns => "Its planned update waits for a step that fails, and never runs.",

@@ -21,13 +21,13 @@ impl Writer<'_> {
     pub(super) fn add_findings(&self, report: &mut Report) {
         for (family, remedy) in self.assessment.families().zip(&self.fixes.families) {
             let first = report.findings.len();
-            report.findings.extend(family.all.iter().map(|harm| self.finding(harm, report.groups.len())));
+            report.findings.extend(family.all.iter().map(|harm| self.finding(harm, remedy, report.groups.len())));
             report.groups.push(self.group(&family, remedy, (first..report.findings.len()).collect()));
         }
         arrange(report);
     }
 
-    fn finding(&self, harm: &Harm, group: usize) -> Finding {
+    fn finding(&self, harm: &Harm, remedy: &Remedy, group: usize) -> Finding {
         let (parent, child) = (self.resource(harm.parent), self.resource(harm.child));
         let (attribute, evidence) = self.evidence(harm);
         let (catalog, citation) = (self.facts.catalog, harm.citation(self.facts.catalog));
@@ -45,11 +45,15 @@ impl Writer<'_> {
             child_plan: self.labels[child.workspace].clone(),
             group,
             resource: harm.child,
+            location: self.facts.plans.location(child),
+            fix: remedy.chosen.get(&harm.child).copied(),
             holder: harm.linked_parent,
             attribute,
             evidence,
             rule: harm.rule_id(catalog).map(str::to_owned),
-            rule_evidence: citation.map_or(Some(Evidence::Inferred), |citation| citation.evidence).map(Word::Known),
+            rule_evidence: citation
+                .map_or(harm.sign().and(Some(Evidence::Inferred)), |citation| citation.evidence)
+                .map(Word::Known),
             accept: None,
             source: citation.and_then(|citation| citation.source).map(str::to_owned),
             accepted: None,

@@ -9,6 +9,7 @@ pub mod diff;
 mod document;
 mod edits;
 mod evidence;
+mod excerpts;
 mod failures;
 mod groups;
 mod inventory;
@@ -36,6 +37,8 @@ pub use deny::Denial;
 pub(crate) use deny::deny;
 pub use document::{Chapter, Entry, REVERTS, Rank};
 pub(crate) use edits::diffs;
+pub use excerpts::Excerpt;
+pub(crate) use excerpts::excerpts;
 pub use failures::{Ending, EndingLine};
 pub(crate) use inventory::{fragile, links, references};
 pub use model::*;
@@ -43,7 +46,7 @@ pub use reading::{Lost, is_web_page};
 pub use review_model::*;
 pub(crate) use stored::open;
 
-use crate::fix::Fixes;
+use crate::fix::{Fixes, Patch, SafeEdits};
 use crate::input::Intake;
 use crate::links::Facts;
 use crate::plan::{self, Action, Id};
@@ -125,7 +128,15 @@ impl<'w> Writer<'w> {
             let resources = &plans.resources[plans.starting_with(number, "")];
             let tool = if workspace.is_opentofu { "OpenTofu" } else { "Terraform" };
             let version = workspace.tool_version.as_ref().map(|version| format!(" {}", self.redactor.text(version)));
+            let source = workspace.config.source.as_ref();
+            let patch = source.and_then(|source| {
+                let edits = Vec::from_iter(SafeEdits::of(&self.fixes.safe.all, number));
+                let patch = Patch::new(plans, self.redactor, number, &edits).ok()?;
+                (!patch.is_empty() && !patch.holds_secret()).then(|| patch.diff(&source.root))
+            });
             Plan {
+                source: source.map(|source| source.label.clone()),
+                patch,
                 label: self.labels[number].clone(),
                 is_state: workspace.is_state,
                 lock: workspace.lock.map(|lock| lock.file.clone()),
@@ -156,6 +167,7 @@ impl<'w> Writer<'w> {
             address: resource.address.to_string(),
             plan: resource.workspace,
             action: resource.action,
+            location: self.facts.plans.location(resource),
             name: resource.action.deletes().then(|| losses::real_name(self.facts, self.redactor, id)).flatten(),
             deposed: resource.deposed.as_deref().map(str::to_owned),
             moved_from: resource.moved_from.as_deref().map(str::to_owned),

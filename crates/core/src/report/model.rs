@@ -13,6 +13,7 @@ use crate::fix::Fix;
 use crate::plan::{Action, Id, address};
 use crate::prose::Prose;
 use crate::redact::Redacted;
+use crate::source::Location;
 use crate::value::Step;
 
 pub const FORMAT_VERSION: &str = "1";
@@ -135,6 +136,12 @@ pub struct Plan {
     /// The lock file that its provider versions come from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lock: Option<String>,
+    /// The folder or the saved plan that its source comes from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
+    /// Its safe fixes as one unified diff, for `patch -p1` in the root module's folder.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub patch: Option<String>,
     pub resources: usize,
     pub changes: usize,
 }
@@ -190,6 +197,12 @@ pub struct Finding {
     pub group: usize,
     /// The child.
     pub resource: Id,
+    /// The first line of the child's block.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub location: Option<Location>,
+    /// In its group's `fixes`: the one that is recommended.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fix: Option<usize>,
     /// The resource that the child is linked to: the parent, or the last of `via`.
     pub holder: Id,
     /// The attribute that links them.
@@ -258,6 +271,9 @@ pub struct Group {
 pub struct Replacement {
     pub address: String,
     pub resource: Id,
+    /// Where the first forcing value is written, or else its block.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub location: Option<Location>,
     pub forced_by: Vec<Vec<Step>>,
     pub reason: Prose,
     pub forces: Vec<Force>,
@@ -276,6 +292,9 @@ pub struct Force {
     pub before: Redacted,
     pub after: Redacted,
     pub missing_from_configuration: bool,
+    /// Where the new value is written.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub location: Option<Location>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -362,6 +381,9 @@ pub struct Resource {
     pub address: String,
     pub plan: usize,
     pub action: Action,
+    /// The first line of its block.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub location: Option<Location>,
     /// What the cloud calls an object that is deleted or replaced, unless that is secret.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub name: Option<Redacted>,

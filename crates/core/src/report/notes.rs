@@ -29,20 +29,15 @@ impl Writer<'_> {
             .map(|(repair, fix)| self.repair(repair, fix))
             .collect();
         notes.extend(self.assessment.unowned.iter().map(|unowned| self.unowned(unowned)));
-        let harmful: BTreeSet<Id> = self
-            .assessment
-            .harms
-            .iter()
-            .flat_map(|harm| [Some(harm.parent), harm.sharing.as_ref().map(|_| harm.child)])
-            .flatten()
-            .collect();
-        for ((from, to), fix) in
-            self.assessment.moves.pairs().zip(&self.fixes.moves).filter(|((from, _), _)| !harmful.contains(from))
+        let moves = &self.assessment.moves;
+        for (set, fix) in
+            moves.together.iter().zip(&self.fixes.moves).filter_map(|(set, fix)| Some((set, fix.as_ref()?)))
         {
+            let from = set.members[0];
             let message = prose!(
                 "`{}` is deleted, and what looks like the same object is created as `{}`.",
                 self.resource(from).address,
-                self.resource(to).address
+                self.resource(moves.destination(from).unwrap_or(from)).address
             );
             notes.push(Note { fixes: vec![fix.clone()], ..note(NoteKind::Moved, Some(from), message) });
         }
@@ -70,8 +65,8 @@ impl Writer<'_> {
                 notes.push(note(NoteKind::Input, Some(id), message));
             }
         }
-        if !self.assessment.supposed.is_empty() {
-            let message = "`lifecycle` is not in a plan, so a `replace_triggered_by` that already protects a child cannot be seen.";
+        if self.assessment.supposed.iter().any(|&id| self.facts.plans.lifecycle(self.resource(id)).is_none()) {
+            let message = "`lifecycle` is not in a plan, so without the source a `replace_triggered_by` that already protects a child cannot be seen.";
             notes.push(note(NoteKind::Assumption, None, message.into()));
         }
         for (workspace, label) in self.facts.plans.workspaces.iter().zip(&self.labels) {
@@ -99,12 +94,17 @@ impl Writer<'_> {
                 prose!("{} It may have gone with an earlier change to `{}`.", start, address),
             );
         };
+        let is_seen = self.facts.plans.lifecycle(self.resource(parent)).is_some();
         let message = prose!(
-            "{} The next plan will strip it from `{}` of `{}` once more, and the two will alternate for ever, \
-             unless an `ignore_changes` is in place, which a plan does not show.",
+            "{} The next plan will strip it from `{}` of `{}` once more, and the two will alternate for ever{}.",
             start,
             argument,
-            address
+            address,
+            Prose::from(if is_seen {
+                ""
+            } else {
+                ", unless an `ignore_changes` is in place, which a plan does not show"
+            })
         );
         let fixes = Vec::from_iter(fix.clone());
         Note { fixes, ..note(NoteKind::Alternates, Some(repair.child), message) }

@@ -2,7 +2,7 @@
 
 use super::{Finding, Group, Level, NotJudged, Note, PartialReason, Plan, Replacement, Report, Verdict};
 use crate::catalog::{Confidence, Kind, Mechanism};
-use crate::fix::{Fix, ROOT};
+use crate::fix::{Fix, ROOT, Stage};
 use crate::plan::{Action, Id};
 use crate::prose;
 use crate::prose::Prose;
@@ -256,7 +256,62 @@ impl Replacement {
     }
 }
 
+impl Replacement {
+    /// Where the forcing values are written.
+    pub fn place_sentence(&self) -> Option<Prose> {
+        let mut places = Vec::from_iter(self.forces.iter().filter_map(|force| force.location.as_ref()));
+        places.dedup();
+        let names = places.iter().map(|place| Prose::code(place.to_string()));
+        (!places.is_empty()).then(|| prose!("It is written at {}.", Prose::short_list(names, 3)))
+    }
+}
+
 impl Fix {
+    pub const FOR_SAVED_PLANS: &str = "Or, where a saved plan is applied:";
+
+    /// Its command, and the one that saves a plan.
+    pub fn commands(&self, for_powershell: bool) -> [Option<&str>; 2] {
+        let both = [(&self.shell, &self.powershell), (&self.plan_shell, &self.plan_powershell)];
+        both.map(|(posix, powershell)| powershell.as_deref().filter(|_| for_powershell).or(posix.as_deref()))
+    }
+
+    /// Its catch, and why it is not safe, where such a fix usually is.
+    pub fn caution(&self) -> Prose {
+        let doubt = self
+            .unsafe_because
+            .as_ref()
+            .filter(|doubt| self.module_source.is_none() && !self.catch.contains(doubt.as_str()));
+        Prose::join([self.catch.clone(), doubt.map(|doubt| prose!("Not safe: {}", doubt)).unwrap_or_default()], " ")
+    }
+
+    /// The recommended fixes, and the others. Where none is recommended, as in an older report, all come first.
+    pub fn ranked(fixes: &[Fix]) -> (Vec<&Fix>, Vec<&Fix>) {
+        let has_any = fixes.iter().any(|fix| fix.recommended);
+        fixes.iter().partition(|fix| fix.recommended || !has_any)
+    }
+
+    /// What stands before its title.
+    pub fn heading(&self) -> &'static str {
+        match (self.recommended, self.safe) {
+            (true, true) => "Recommended, and safe",
+            (true, false) => "Recommended",
+            (false, _) => self.stage.heading(),
+        }
+    }
+
+    /// Why `orphanmap fix` leaves it to a person.
+    pub fn reason_to_leave(&self) -> Prose {
+        self.unsafe_because.clone().unwrap_or_else(|| {
+            match (&self.hcl, &self.shell, self.stage) {
+                (None, Some(_), _) => "It is a command, not an edit.",
+                (None, None, _) => "It takes a decision.",
+                (.., Stage::Avoid) => "It changes what the plan was asked to do.",
+                _ => "It can destroy or rename something.",
+            }
+            .into()
+        })
+    }
+
     /// Where its HCL goes.
     pub fn place_sentence(&self) -> Option<Prose> {
         let named = |place: &String| if place == ROOT { Prose::from(ROOT) } else { Prose::code(place) };

@@ -32,6 +32,10 @@ impl Writer<'_> {
         Replacement {
             address: resource.address.to_string(),
             resource: id,
+            location: forces
+                .iter()
+                .find_map(|force| force.location.clone())
+                .or_else(|| self.facts.plans.location(resource)),
             reason: reason(resource, &forces, forced_by.len() - forces.len()),
             forced_by,
             forces,
@@ -69,6 +73,12 @@ impl Writer<'_> {
         let [old, new] = if is_long { Redacted::differences(&values[0], &values[1], CONTEXT) } else { values };
         Force {
             path: path_text(path),
+            location: plans
+                .config_of(resource)
+                .source
+                .as_ref()
+                .zip(plans.place_of(resource, path))
+                .map(|(source, place)| source.location(place.span)),
             before: old.cut_end(MAX_VALUE_LENGTH),
             after: new.cut_end(MAX_VALUE_LENGTH),
             missing_from_configuration: is_dropped && is_unset && (!is_blocks || after.value.is_empty()),
@@ -117,6 +127,9 @@ impl Writer<'_> {
                 prose!("{} comes through the input {} of `{}`.", subject, names, printable(&input.module))
             }
             Origin::Resource(id) => prose!("{} follows {}.", subject, changed(*id)),
+            Origin::Trigger(id) if self.facts.plans.lifecycle(self.resource(*id)).is_some() => {
+                prose!("The trigger is {}.", changed(*id))
+            }
             Origin::Trigger(id) => prose!("The trigger is probably {}.", changed(*id)),
             Origin::Lookup(block) => prose!("{} uses `{}`, whose answer may have changed.", subject, printable(block)),
             Origin::Local => prose!("{} passes through a local value, whose definition is not in the plan.", subject),

@@ -9,7 +9,7 @@ use crate::order::Step;
 use crate::plan::Action;
 use crate::prose;
 use crate::prose::Prose;
-use crate::simulation::harm::{Harm, Other, Sharing};
+use crate::simulation::harm::{Harm, Other, Remark, Sharing};
 use crate::text::{count, printable};
 
 /// "collides", "can collide", "may collide" or "would collide".
@@ -74,6 +74,9 @@ impl Writer<'_> {
                 self.own_noun(harm.child).unwrap_or_else(|| "object".to_owned()),
                 self.path(&harm.argument)
             ),
+            _ if harm.remarks.contains(&Remark::Prevented) => {
+                "With `prevent_destroy`, Terraform refuses to make such a plan, so nothing is applied.".into()
+            }
             _ => "The delete goes by the setting in the state, so changing it in this plan does not help.".into(),
         };
         Prose::join([why, story], " ")

@@ -49,6 +49,9 @@ fn relapse(world: &World, edge: Edge, number: usize, declared: &mut Declared) ->
     let (parent, child) = (&world.plans.resources[edge.parent], &world.plans.resources[edge.child]);
     let inline = rule.inline.as_ref().filter(|_| rule.effect != Effect::None)?;
     let path = inline.paths().into_iter().find(|path| rule.resets || world.is_configured(edge.parent, &path.0[0]))?;
+    if world.plans.lifecycle(parent).is_some_and(|lifecycle| lifecycle.ignores(&path.0[0])) {
+        return None;
+    }
     if let Inline::Keyed(fields) = inline {
         let provider = world.catalog.provider_of(&parent.type_name);
         let entries = || Entries::new(parent.after(), &parent_selectors(fields), provider);

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use super::cache::Givers;
 use super::world::World;
-use crate::plan::config::{Input, Target, Trace};
+use crate::plan::config::{Input, Target, Trace, TriggerKey};
 use crate::plan::{Action, Id, Reason, Resource, address};
 use crate::value::Step;
 
@@ -18,7 +18,7 @@ pub enum Origin {
     Input(Input),
     /// A changed resource, or a data source that is read at apply time.
     Resource(Id),
-    /// A changed resource that a `replace_triggered_by` may name. The plan does not show which does.
+    /// A changed resource that a `replace_triggered_by` may name. Only the source shows which does.
     Trigger(Id),
     /// A data source that was read while planning.
     Lookup(String),
@@ -127,6 +127,15 @@ fn changed_target<'t>(
 /// Something changed that the resource depends on, by its configuration or its state. Replacements come first.
 fn changed_dependency(world: &World, resource: &Resource) -> Option<Id> {
     let module = address::block(resource.module());
+    let triggers =
+        world.plans.lifecycle(resource).filter(|_| resource.reason == Some(Reason::Triggered)).map(|own| &own.triggers);
+    let fired = triggers.into_iter().flatten().filter_map(|trigger| {
+        let key = if let TriggerKey::Constant(key) = &trigger.key { key } else { "" };
+        instance_meant(world, resource, &[], &address::join(&module, &trigger.block), key)
+    });
+    if let Some(fired) = fired.min_by_key(|&id| world.plans.resources[id].action) {
+        return Some(fired);
+    }
     let written = world.plans.block_of(resource).into_iter().flat_map(|block| &block.declaration.depends_on);
     let written = written.map(|name| address::join(&module, &address::block(name.as_str())));
     let stored = resource.dependencies().map(str::to_owned);
@@ -171,7 +180,7 @@ fn givers(world: &World, instances: &[Id]) -> Givers {
 
 fn push_inputs<'t>(origins: &mut Vec<Origin>, inputs: impl Iterator<Item = &'t Input>) {
     let mut seen = HashSet::default();
-    let mut inputs = inputs.filter(|input| seen.insert(*input));
+    let mut inputs = inputs.filter(|input| input.is_set && seen.insert(*input));
     origins.extend(inputs.by_ref().take(MAX_INPUTS).cloned().map(Origin::Input));
     origins.extend(Some(inputs.count()).filter(|&more| more > 0).map(Origin::Inputs));
 }

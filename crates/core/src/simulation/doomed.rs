@@ -6,6 +6,7 @@ use foldhash::HashMap;
 
 use super::decide::on_delete;
 use super::follow::{Follows, follows, link_replaces_child};
+use super::triggers::fired_by;
 use super::world::World;
 use crate::catalog::Effect;
 use crate::links::Edge;
@@ -36,12 +37,16 @@ impl<'d> Doomed<'d> {
             doomed.sorted().into_iter().filter(|(id, _)| doomed.is_supposed(*id)).collect();
         while let Some((parent, doom)) = pending.pop_front() {
             let replaces = |edge: &Edge| link_replaces_child(world, *edge) && follows_by_id(world, *edge);
-            let followers: Vec<Edge> =
-                doomed.survivors(parent).take_while(|_| doom.depth < max_depth).filter(replaces).collect();
-            for edge in followers {
+            if doom.depth >= max_depth || world.prevents_destroy(parent) {
+                continue;
+            }
+            let by_id = Vec::from_iter(doomed.survivors(parent).filter(replaces).map(|edge| edge.child));
+            for child in by_id.into_iter().chain(fired_by(world, parent)) {
                 let own = Doom { parent: Some(parent), depth: doom.depth + 1, ..doom };
-                doomed.all.insert(edge.child, own);
-                pending.push_back((edge.child, own));
+                if !doomed.contains(child) {
+                    doomed.all.insert(child, own);
+                    pending.push_back((child, own));
+                }
             }
         }
         doomed
@@ -51,6 +56,17 @@ impl<'d> Doomed<'d> {
     pub fn by_plan(world: &'d World<'d>, asked: &[Id]) -> Self {
         let planned = (0..world.plans.resources.len()).filter(|&id| world.resource(id).action.deletes());
         Self::new(world, planned.chain(asked.iter().copied()).filter(|&id| world.delete_is_real(id)), usize::MAX)
+    }
+
+    /// What the what-if would replace, although its `lifecycle` forbids that.
+    pub fn prevented(&self, asked: &[Id]) -> Vec<Id> {
+        let all = self.sorted().into_iter().map(|(id, _)| id).chain(asked.iter().copied());
+        let mut prevented = Vec::from_iter(
+            all.filter(|&id| !self.world.resource(id).action.deletes() && self.world.prevents_destroy(id)),
+        );
+        prevented.sort_unstable();
+        prevented.dedup();
+        prevented
     }
 
     pub fn get(&self, id: Id) -> Option<Doom> {
@@ -86,10 +102,10 @@ impl<'d> Doomed<'d> {
         let world = self.world;
         let mut actions = Supposed::default();
         for id in self.all.keys().chain(asked).copied().filter(|&id| !world.resource(id).action.deletes()) {
-            actions.insert(
-                id,
-                if world.resource(id).creates_first { Action::ReplaceCreateFirst } else { Action::Replace },
-            );
+            let resource = world.resource(id);
+            let creates_first =
+                resource.is_set_to_create_first.unwrap_or(resource.creates_first) && !world.prevents_destroy(id);
+            actions.insert(id, if creates_first { Action::ReplaceCreateFirst } else { Action::Replace });
             for edge in self
                 .survivors(id)
                 .filter(|edge| world.resource(edge.child).action.keeps_object() && follows_by_id(world, *edge))

@@ -9,8 +9,8 @@ use super::world::World;
 use crate::catalog::Effect;
 use crate::links::naming::has_segment;
 use crate::links::{Edge, linking_paths};
-use crate::plan::ID;
 use crate::plan::config::Target;
+use crate::plan::{ID, Id};
 use crate::value::Texts;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,14 +28,18 @@ pub fn follows(world: &World, edge: Edge, decision: &Decision) -> Follows {
     }
     let block = parent.block();
     let has_config = world.plans.block_of(child).is_some();
+    let lifecycle = world.plans.lifecycle(child);
     let through = |path: &Vec<String>| {
+        if lifecycle.zip(path.first()).is_some_and(|(lifecycle, name)| lifecycle.ignores(name)) {
+            return Follows::No;
+        }
         let trace = world.plans.trace(child, path);
         let targets: Vec<&Target> =
             trace.to(&block).filter(|target| target.key.is_empty() || target.key == parent.key()).collect();
         let is_hidden = (trace.dead_end || !has_config) && child.depends_on_block(&block);
         if targets.iter().any(|target| !target.attribute.is_empty()) && !trace.dead_end {
             let is_computed =
-                |target: &&Target| !target.attribute.is_empty() && is_computed(world, edge, &target.attribute);
+                |target: &&Target| !target.attribute.is_empty() && !stays_known(world, edge.parent, &target.attribute);
             if targets.iter().any(is_computed) { Follows::Yes } else { Follows::No }
         } else if targets.is_empty() && is_hidden && trace.dead_end && may_be_built_from_name(world, edge, path) {
             Follows::Unclear
@@ -62,15 +66,16 @@ fn may_be_built_from_name(world: &World, edge: Edge, path: &[String]) -> bool {
     is_built
 }
 
-fn is_computed(world: &World, edge: Edge, path: &[String]) -> bool {
-    let parent = &world.plans.resources[edge.parent];
-    let stays_known = world.types.facts(edge.parent, world.catalog).any(|facts| facts.known.contains(&path[0]));
+/// Whether the attribute keeps a known value while its resource is replaced.
+pub fn stays_known(world: &World, id: Id, path: &[String]) -> bool {
+    let parent = &world.plans.resources[id];
+    let is_listed = world.types.facts(id, world.catalog).any(|facts| facts.known.contains(&path[0]));
     let is_set = world.plans.sets(parent, path).unwrap_or_else(|| {
         // A state has no configuration. What looks like an id was computed; a name was written.
         let text = parent.before.get(&path[0]).as_str().unwrap_or_default();
         path != [ID] && !world.catalog.provider_of(&parent.type_name).is_unique(text)
     });
-    !stays_known && !is_set
+    is_listed || is_set
 }
 
 /// Where the reference does not name the attribute: a value that only computed attributes have came from one.
@@ -84,7 +89,7 @@ fn follows_by_value(world: &World, edge: Edge, path: &[String]) -> Follows {
         parent.before.texts(source, &mut texts);
         texts.len() == 1 && has_text_at(world, edge.child, Side::Before, path, &texts[0])
     });
-    let is_computed = |source: Vec<String>| is_computed(world, edge, &source);
+    let is_computed = |source: Vec<String>| !stays_known(world, edge.parent, &source);
     if sources.next().is_some_and(is_computed) && sources.all(is_computed) { Follows::Yes } else { Follows::Unclear }
 }
 

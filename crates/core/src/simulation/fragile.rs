@@ -31,6 +31,7 @@ pub fn fragile(world: &World, order: &Order) -> Vec<Fragility> {
             || !resource.exists()
             || (world.links.children(id).next().is_none() && !cuts.contains(&(Limit::Namesakes, id)))
             || !world.delete_is_real(id)
+            || world.prevents_destroy(id)
         {
             continue;
         }

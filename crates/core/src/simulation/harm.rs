@@ -42,6 +42,10 @@ pub enum Remark {
     ReleaseRaces,
     /// The state may remember a `create_before_destroy`, which would make the delete wait.
     DeleteMayBeLate,
+    /// The source has `create_before_destroy`, but only the state counts for a plain delete.
+    DeleteLikelyLate,
+    /// A what-if, where `prevent_destroy` stops the plan.
+    Prevented,
     /// The delete is refused, but only after the provider has removed the child.
     RemovedFirst,
     /// A part of a key is not known yet, and is taken to be what its source suggests.

@@ -24,6 +24,7 @@ mod settle;
 mod sharing;
 pub mod shift;
 mod strips;
+mod triggers;
 pub mod unjudged;
 pub mod unowned;
 mod values;
@@ -39,6 +40,7 @@ use assessment::Assessment;
 use cascade::Cascade;
 use doomed::Doomed;
 use harm::Harm;
+pub use mechanisms::refused::has_guard;
 use moves::Moves;
 use outcome::Fate;
 use shift::Shifts;
@@ -47,7 +49,13 @@ use world::World;
 /// Simulates the apply as if the `asked` resources were replaced as well. `planned` is the order of the plan alone.
 pub fn assess<'a>(world: &World<'a>, planned: &Order, asked: &[Id]) -> Assessment<'a> {
     let run_plan = |doomed: &Doomed| run::run(world, planned, doomed, &|id| world.resource(id).action);
-    let doomed = Doomed::by_plan(world, asked);
+    let mut doomed = Doomed::by_plan(world, asked);
+    // With one `prevent_destroy` in the way, Terraform makes no plan, so nothing else of the what-if happens.
+    let prevented = doomed.prevented(asked);
+    let asked = if prevented.is_empty() { asked } else { &prevented };
+    if !prevented.is_empty() {
+        doomed = Doomed::by_plan(world, asked);
+    }
     let actions = doomed.supposed_actions(asked);
     let own_order = (!actions.is_empty()).then(|| Order::new(world.plans, &actions));
     let action_of = |id: Id| actions.get(&id).copied().unwrap_or(world.resource(id).action);

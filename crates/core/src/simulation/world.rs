@@ -1,8 +1,9 @@
 //! What every mechanism may read.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 
 use super::cache::Cache;
+use super::triggers::Watchers;
 use crate::catalog::Catalog;
 use crate::crowd::FEW;
 use crate::limit::{Budget, Limit};
@@ -15,6 +16,7 @@ pub struct World<'w> {
     pub types: &'w Types,
     pub links: &'w Links,
     pub(super) cache: RefCell<Cache>,
+    pub(super) watchers: OnceCell<Watchers>,
     budget: Budget,
 }
 
@@ -26,6 +28,7 @@ impl<'w> World<'w> {
             types,
             links,
             cache: RefCell::default(),
+            watchers: OnceCell::new(),
             budget: Budget::for_comparisons(plans.resources.len()),
         }
     }
@@ -40,6 +43,10 @@ impl<'w> World<'w> {
 
     pub fn is_configured(&self, id: Id, attribute: &str) -> bool {
         self.plans.configures_attribute(self.resource(id), attribute)
+    }
+
+    pub fn prevents_destroy(&self, id: Id) -> bool {
+        self.plans.lifecycle(self.resource(id)).is_some_and(|lifecycle| lifecycle.prevents_destroy)
     }
 
     /// False where a flag such as `skip_destroy` leaves the real object alone.

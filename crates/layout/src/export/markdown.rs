@@ -196,8 +196,13 @@ fn group(report: &Report, group: &Group) -> String {
         let accepted =
             finding.accepted.as_ref().map(|reason| format!(" (accepted: {})", sentence(&Prose::read(reason))));
         text += &format!(
-            "- {}: {}{}{}\n",
+            "- {}{}: {}{}{}\n",
             code(&report.located(finding.resource)),
+            finding
+                .location
+                .as_ref()
+                .map(|location| format!(" at {}", code(&location.to_string())))
+                .unwrap_or_default(),
             sentence(&finding.label()),
             report.origin_of(finding, group).map(|origin| format!(" ({origin})")).unwrap_or_default(),
             accepted.unwrap_or_default()
@@ -219,8 +224,13 @@ fn group(report: &Report, group: &Group) -> String {
     text.extend(report.replacement_of(group.resource).map(|entry| format!("**Why it is replaced.** {}", cause(entry))));
     text.extend(group.left_behind.iter().map(|left| format!("**If the apply fails.** {}", paragraph(left))));
     text.extend((1..).zip(&group.steps).map(|(at, step)| format!("{at}. {}\n", sentence(step))));
-    text += "\n<details><summary>Fixes and evidence</summary>\n\n";
-    text.extend(group.fixes.iter().map(fix));
+    let (first, others): (Vec<&Fix>, Vec<&Fix>) = group.fixes.iter().partition(|fix| fix.recommended);
+    text.extend(first.iter().map(|first| format!("\n{}", fix(first))));
+    text += &format!(
+        "\n<details><summary>{} and evidence</summary>\n\n",
+        if first.is_empty() { "Fixes" } else { "Other fixes" }
+    );
+    text.extend(others.into_iter().map(fix));
     let (evidence, sources) = report.evidence_of(group);
     text += "**Evidence**\n\n";
     text.extend(evidence.iter().map(|line| format!("- {}\n", sentence(line))));
@@ -243,18 +253,23 @@ fn cause(replacement: &Replacement) -> String {
 }
 
 fn fix(fix: &Fix) -> String {
-    let mut text = format!("**{}:** {}", fix.stage.heading(), paragraph(&fix.title));
-    text.extend(fix.place_sentence().map(|place| paragraph(&place)));
+    let mut text = format!("**{}:** {}", fix.heading(), paragraph(&fix.title));
+    text.extend(fix.place_sentence().filter(|_| fix.patch.is_none()).map(|place| paragraph(&place)));
     // Half of a command would do harm.
     let whole = |language: &str, snippet: &str| match snippet.len() {
         0..=LONGEST_FIX => code_block(language, snippet),
         _ => format!("The {language} snippet is left out: it is too long for a comment.\n\n"),
     };
-    text.extend(fix.hcl.as_deref().map(|hcl| whole("hcl", hcl)));
+    text.extend(
+        fix.patch.as_deref().map(|patch| whole("diff", patch)).or(fix.hcl.as_deref().map(|hcl| whole("hcl", hcl))),
+    );
     text.extend(fix.shell.as_deref().map(|command| whole("sh", command)));
+    text.extend(
+        fix.plan_shell.as_deref().map(|command| format!("{}\n\n{}", Fix::FOR_SAVED_PLANS, whole("sh", command))),
+    );
     let other_shell = |command| {
         format!("<details><summary>In PowerShell</summary>\n\n{}</details>\n\n", whole("powershell", command))
     };
     text.extend(fix.own_powershell().map(other_shell));
-    text + &paragraph(&fix.catch)
+    text + &paragraph(&fix.caution())
 }

@@ -26,6 +26,8 @@ pub struct Details {
     pub name: String,
     pub plan: Option<String>,
     pub moved_from: Option<String>,
+    /// "main.tf:12".
+    pub location: Option<String>,
     pub status: String,
     pub tone: Tone,
     pub real_name: Option<Redacted>,
@@ -125,6 +127,7 @@ pub fn details(shown: &ShownReport, folds: &mut Folds) -> Option<Details> {
         name: name.to_owned(),
         plan: (report.plans.len() > 1).then(|| report.plan_of(id).label.clone()),
         moved_from: resource.moved_from.clone(),
+        location: resource.location.as_ref().map(ToString::to_string),
         status: shown.status(id).text(),
         tone: shown.tone(id),
         real_name: real_name(report, id).cloned(),

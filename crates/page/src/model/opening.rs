@@ -107,8 +107,10 @@ impl<C: Clone> Page<C> {
         let (mut inputs, mut intent) = self.next_inputs();
         let has_plan = inputs.iter().any(|input| input.upload.is_plan());
         if *giver != Giver::Reader || !(are_companions(&uploads) || (joining == Joining::Add && has_plan)) {
-            // A lock file that came before any plan waits for this one.
-            inputs.retain(|input| input.stays() || (!has_plan && input.upload.role() == Role::Lock));
+            // A lock file or source that came before any plan waits for this one.
+            inputs.retain(|input| {
+                input.stays() || (!has_plan && matches!(input.upload.role(), Role::Lock | Role::Source))
+            });
             intent = if *giver == Giver::Reader { Intent::Open } else { Intent::Home };
         }
         join(&mut inputs, uploads, giver, || self.number());
@@ -117,7 +119,11 @@ impl<C: Clone> Page<C> {
 
     pub(super) fn remove(&mut self, id: u32) {
         let (mut inputs, intent) = self.next_inputs();
-        if inputs.extract_if(.., |input| input.id == id && input.giver != Giver::Author).count() == 0 {
+        // Source that came together is listed as one.
+        let tree_of = |input: &Input<C>| (input.upload.role() == Role::Source).then_some(input.upload.batch);
+        let tree = inputs.iter().find(|input| input.id == id).and_then(tree_of);
+        let is_meant = |input: &Input<C>| input.id == id || (tree.is_some() && tree_of(input) == tree);
+        if inputs.extract_if(.., |input| is_meant(input) && input.giver != Giver::Author).count() == 0 {
             return;
         }
         if self.has_home() && inputs.iter().all(|input| !input.upload.is_plan()) {
@@ -209,7 +215,17 @@ impl<C: Clone> Page<C> {
     /// Rules that came along, or meanwhile, are not lost with the plans.
     fn fail_to_open(&mut self, mut tried: Vec<Input<C>>, reasons: Vec<String>) {
         let newest = self.inputs.iter().map(|input| input.id).max();
-        tried.retain(|input| Some(input.id) > newest && input.used_as == Some(Use::Rules));
+        tried.retain(|input| Some(input.id) > newest);
+        // Source with no plan among it is meant for the plan that is open.
+        let is_source = |input: &Input<C>| matches!(input.used_as, Some(Use::Source(_) | Use::SavedPlan(_)));
+        let is_failed = |input: &Input<C>| matches!(input.used_as, Some(Use::Failed(_)));
+        let has_plan = self.inputs.iter().any(|input| matches!(input.used_as, Some(Use::Plan(_))));
+        if has_plan && tried.iter().any(is_source) && !tried.iter().any(is_failed) {
+            let is_wanted = |input: &Input<C>| is_source(input) || input.used_as == Some(Use::Rules);
+            let chosen = |input: Input<C>| Upload { is_in_folder: false, ..input.upload };
+            return self.take(Joining::Add, &Giver::Reader, tried.into_iter().filter(is_wanted).map(chosen).collect());
+        }
+        tried.retain(|input| input.used_as == Some(Use::Rules));
         if !tried.is_empty() {
             let chosen = |input: Input<C>| Upload { is_in_folder: false, ..input.upload };
             self.take(Joining::Add, &Giver::Reader, tried.into_iter().map(chosen).collect());

@@ -40,7 +40,7 @@ pub fn read(uploads: &[Upload<Content>]) -> (Contents, Vec<Content>) {
     for (at, upload) in uploads.iter().enumerate() {
         let inputs = contents.ready_for(uploads, at);
         match upload.content.read() {
-            Some(copy) => inputs.add(&upload.name, copy.text.as_bytes().to_vec(), upload.origin()),
+            Some(copy) => upload.add_to(inputs, copy.text.as_bytes().to_vec()),
             None => inputs.refuse(&upload.name, Problem::Unreadable),
         }
         copies.push(upload.content.read().unwrap_or_else(|| upload.content.clone()));

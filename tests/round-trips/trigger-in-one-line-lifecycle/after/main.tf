@@ -11,7 +11,7 @@ resource "terraform_data" "billing" {
 */
 resource "terraform_data" "billing" { // Finance owns this one.
 
-  lifecycle { create_before_destroy = true } # Never without a reader.
+  lifecycle { prevent_destroy = false } # It can be made again.
 
   input = {
     queue = terraform_data.queue.input.name

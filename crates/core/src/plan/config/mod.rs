@@ -1,16 +1,23 @@
 //! The `configuration` section: modules, blocks and providers. No later stage reads its JSON.
 
+mod compare;
 mod expression;
+mod follow;
 mod read;
 mod trace;
+mod written;
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::ops;
 
 use foldhash::HashMap;
 
+pub use compare::{Comparison, Difference};
 pub use expression::{Argument, Body, Expression, Reference, Referent};
+pub use follow::{Stop, StopKind, Way};
 pub use trace::{Input, MAX_REFERENCES, Target, Trace};
+pub use written::{Lifecycle, Source, TriggerKey};
 
 use super::address;
 use crate::value::Value;
@@ -39,6 +46,10 @@ pub struct Block<'a> {
     pub declaration: Declaration<'a>,
     pub provisioners: Vec<Body<'a>>,
     provider_key: Option<Cow<'a, str>>,
+    /// `None` without source.
+    pub lifecycle: Option<Lifecycle>,
+    /// From the source: all that it refers to, also in `dynamic` blocks and `lifecycle`, which a plan does not list.
+    pub unlisted: Vec<Reference<'a>>,
 }
 
 #[derive(Debug)]
@@ -69,6 +80,8 @@ pub struct Module<'a> {
     pub blocks: ops::Range<BlockId>,
     pub variables: Vec<Variable<'a>>,
     pub outputs: Vec<Output<'a>>,
+    /// From the source: what each local refers to.
+    pub locals: BTreeMap<String, Vec<Reference<'a>>>,
 }
 
 #[derive(Debug)]
@@ -89,6 +102,7 @@ pub struct Config<'a> {
     pub providers: Vec<ProviderBlock<'a>>,
     /// By provider. Each module may add a constraint, so there can be thousands.
     admitted: HashMap<String, Range>,
+    pub source: Option<Source<'a>>,
 }
 
 impl Default for Config<'_> {
@@ -128,6 +142,7 @@ impl<'a> Config<'a> {
             blocks: Vec::new(),
             providers: Vec::new(),
             admitted: HashMap::default(),
+            source: None,
         }
     }
 

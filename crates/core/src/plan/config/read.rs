@@ -88,6 +88,8 @@ impl<'a> Config<'a> {
             provisioners:
                 json.take("provisioners").into_items().map(|mut json| body(json.take("expressions"))).collect(),
             declaration: declaration(&mut json),
+            lifecycle: None,
+            unlisted: Vec::new(),
         }));
         self.blocks[first..].order_by(|a, b| a.address.cmp(&b.address));
         module.blocks = first..self.blocks.len();

@@ -25,6 +25,8 @@ pub struct Input {
     /// The module's address without instance keys; empty for a variable of the root module.
     pub module: String,
     pub name: String,
+    /// The call gives it a value. Otherwise it has its default.
+    pub is_set: bool,
 }
 
 #[derive(Debug, Default)]
@@ -52,7 +54,14 @@ impl Trace {
         self.by_block[first..].iter().map(|&at| &self.targets[at]).take_while(move |target| target.block == block)
     }
 
-    fn indexed(mut self) -> Self {
+    pub(super) fn extend(&mut self, other: Trace) {
+        self.targets.extend(other.targets);
+        self.inputs.extend(other.inputs);
+        self.dead_end |= other.dead_end;
+        self.is_cut |= other.is_cut;
+    }
+
+    pub(super) fn indexed(mut self) -> Self {
         self.by_block = (0..self.targets.len()).collect();
         self.by_block.order_by_key(|&at| &self.targets[at].block);
         self
@@ -85,6 +94,9 @@ struct Tracer<'c, 'a> {
 impl<'a> Config<'a> {
     /// What the block's attribute at this path refers to; with an empty path, all its attributes.
     pub fn trace(&self, block: BlockId, path: &[String]) -> Trace {
+        if let Some(way) = self.way(block, path, "") {
+            return way.trace;
+        }
         let (module, declared) = (self.blocks[block].module, &self.blocks[block].declaration);
         let references = declared.arguments.at(path).into_iter().flat_map(Argument::references).collect();
         self.follow(Site { references, module, for_each: declared.for_each.as_ref() })
@@ -93,6 +105,10 @@ impl<'a> Config<'a> {
     pub fn trace_provider(&self, provider: &ProviderBlock<'a>) -> Trace {
         let site = |module| Site { references: provider.arguments.references().collect(), module, for_each: None };
         provider.module.map(|module| self.follow(site(module))).unwrap_or_default()
+    }
+
+    pub(super) fn trace_references(&self, module: ModuleId, references: &[Reference<'a>]) -> Trace {
+        self.follow(Site { references: references.iter().collect(), module, for_each: None })
     }
 
     fn follow<'c>(&'c self, start: Site<'c, 'a>) -> Trace {
@@ -139,7 +155,8 @@ impl<'c, 'a> Tracer<'c, 'a> {
                 None,
             ),
             Referent::Variable(name) => {
-                self.trace.inputs.push(Input { module: config.address_of(site.module), name: name.to_owned() });
+                let is_set = module.parent.is_none() || module.call.arguments.get(name).is_some();
+                self.trace.inputs.push(Input { module: config.address_of(site.module), name: name.to_owned(), is_set });
                 if let Some((caller, given)) = module.parent.zip(module.call.arguments.get(name)) {
                     self.visit(
                         Source::Input(site.module, name),

@@ -47,10 +47,13 @@ fn refusal(Apply { world, order, doomed, .. }: Apply, edge: Edge, step: Step) ->
         Timing::After => decision.doubt(Remark::ReleasedTooLate),
         Timing::Race | Timing::Unknown => decision.doubt(Remark::ReleaseRaces),
     }
-    if parent.action == Action::Delete {
-        decision.remarks.push(Remark::DeleteMayBeLate);
+    if parent.action == Action::Delete && !world.plans.workspace_of(parent).knows_late_deletes {
+        let is_set = parent.is_set_to_create_first;
+        decision.remarks.push(if is_set == Some(true) { Remark::DeleteLikelyLate } else { Remark::DeleteMayBeLate });
         // People let the provider make up a name so that they can create first.
-        if world.catalog.inference.name_prefixes.values().any(|prefix| has_text(&parent.before, &prefix.0)) {
+        let has_prefix =
+            || world.catalog.inference.name_prefixes.values().any(|prefix| has_text(&parent.before, &prefix.0));
+        if is_set.unwrap_or_else(has_prefix) {
             decision.confidence = Confidence::Possible;
         }
     }

@@ -6,7 +6,7 @@ mod collides;
 mod erased;
 pub mod orphaned;
 mod overwritten;
-mod refused;
+pub mod refused;
 mod stripped;
 
 use super::apply::Apply;

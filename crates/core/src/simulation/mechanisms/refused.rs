@@ -17,6 +17,9 @@ use crate::simulation::world::World;
 pub fn effects(apply: Apply, step: Step) -> Vec<Harm> {
     let Apply { world, objects, .. } = apply;
     match step {
+        Step::Delete(id) if !world.resource(id).action.deletes() && world.prevents_destroy(id) => {
+            vec![Harm { remarks: vec![Remark::Prevented], ..Harm::new(Mechanism::Refused, step, id) }]
+        }
         Step::Delete(id) if world.delete_is_real(id) => {
             let harm = || Some(Harm::new(Mechanism::Refused, step, id));
             Vec::from_iter(guarded(world, id, Refuses::Delete, harm).or_else(|| protected(world, harm()?)))
@@ -35,6 +38,13 @@ pub fn effects(apply: Apply, step: Step) -> Vec<Harm> {
             })
             .collect(),
     }
+}
+
+/// Whether its own settings would refuse its delete, or the create after that.
+pub fn has_guard(world: &World, id: Id) -> bool {
+    let harm = || Harm::new(Mechanism::Refused, Step::Delete(id), id);
+    let is_guarded = |refuses| guarded(world, id, refuses, || Some(harm())).is_some();
+    is_guarded(Refuses::Delete) || is_guarded(Refuses::Create) || protected(world, harm()).is_some()
 }
 
 /// The harm, if a flag sounds like a guard. Of a provider that the catalog knows, it has all that are.
