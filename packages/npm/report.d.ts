@@ -222,6 +222,14 @@ export interface Plan {
    * The lock file that its provider versions come from.
    */
   lock?: string;
+  /**
+   * The folder or the saved plan that its source comes from.
+   */
+  source?: string;
+  /**
+   * Its safe, recommended fixes as one unified diff, for `patch -p1` in the root module's folder.
+   */
+  patch?: string;
   resources: number;
   changes: number;
 }
@@ -317,6 +325,11 @@ export interface Finding {
    * The child. An index into `resources`.
    */
   resource: number;
+  location?: Location;
+  /**
+   * The one that is recommended. An index into its group's `fixes`.
+   */
+  fix?: number;
   /**
    * What the child is linked to: the parent, or the last of `via`. An index into `resources`.
    */
@@ -338,6 +351,19 @@ export interface Finding {
    * The what-if adds it; the plan alone does not have it.
    */
   is_what_if?: boolean;
+}
+/**
+ * Only with `--source`. Of a resource, the first line of its block; of a finding, of the child's. Of a force, where the new value is written; of a replacement, that of its first force, or else its block.
+ */
+export interface Location {
+  /**
+   * From the root module's folder.
+   */
+  file: string;
+  /**
+   * Counted from 1.
+   */
+  line: number;
 }
 /**
  * The findings of one kind that one change causes.
@@ -402,6 +428,53 @@ export interface Fix {
    * The registry or git module that `place` lies in.
    */
   module_source?: string;
+  /**
+   * `shell`, for a pipeline that applies saved plans.
+   */
+  plan_shell?: string;
+  plan_powershell?: string;
+  /**
+   * It is shown first.
+   */
+  recommended?: boolean;
+  /**
+   * It keeps what the author asked for, and destroys nothing more.
+   */
+  safe?: boolean;
+  /**
+   * Why one of a safe kind is not safe here.
+   */
+  unsafe_because?: string;
+  /**
+   * The source has it already, and the plan is older.
+   */
+  is_written?: boolean;
+  /**
+   * A unified diff, for `patch -p1` in the root module's folder. Only with `--source`, and not if a line that it changes may hold a secret.
+   */
+  patch?: string;
+  /**
+   * `patch`, as data.
+   */
+  edits?: LineEdit[];
+}
+/**
+ * Whole lines that take the place of others. Line numbers are those before any edit.
+ */
+export interface LineEdit {
+  /**
+   * From the root module's folder. It may be new.
+   */
+  file: string;
+  /**
+   * The first, counted from 1.
+   */
+  line: number;
+  /**
+   * How many lines go. With 0, `text` goes before `line`.
+   */
+  removes: number;
+  text: string;
 }
 export interface Replacement {
   address: string;
@@ -409,6 +482,7 @@ export interface Replacement {
    * The replaced resource. An index into `resources`.
    */
   resource: number;
+  location?: Location;
   /**
    * The plan's `replace_paths`.
    */
@@ -436,6 +510,7 @@ export interface Force {
   before: string;
   after: string;
   missing_from_configuration: boolean;
+  location?: Location;
 }
 /**
  * A changed resource whose dependants orphanmap cannot speak for.
@@ -515,6 +590,7 @@ export interface Resource {
    */
   plan: number;
   action: Action;
+  location?: Location;
   /**
    * What the cloud calls an object that is deleted or replaced, unless that is secret.
    */
