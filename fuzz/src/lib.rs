@@ -1,4 +1,4 @@
-//! What both targets ask of an input, and a mutator that keeps JSON valid.
+//! What every target asks of an input, and a mutator that keeps JSON valid.
 
 use fastrand::Rng;
 use orphanmap_core::{Analysis, Inputs, Origin};

@@ -41,6 +41,9 @@ def faults(first: Checked, second: Checked) -> list[str]:
         if was_safe.get(harm, True)
     ]
     may_go = first.plan.doomed() | {finding["child"] for finding in first.report["findings"]}
+    # What a mended step then orphans is in the first report too.
+    failures = first.report.get("apply", {}).get("failures", [])
+    may_go |= {harm["child"] for failure in failures for harm in failure.get("then", [])}
     may_go |= {moves[address] for address in may_go if address in moves}
     return found + [
         f"newly deleted or replaced: {address}" for address in sorted(second.plan.doomed() - may_go)

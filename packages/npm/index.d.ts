@@ -16,7 +16,8 @@ export interface NamedPlan {
 export type PlanInput = NamedPlan | PlanContent;
 
 /** A saved plan's bytes, or a file of source with its path, such as `modules/net/main.tf`. */
-export type SourceInput = ArrayBuffer | ArrayBufferView | { name: string; content: string | ArrayBuffer | ArrayBufferView };
+export type SourceInput =
+  ArrayBuffer | ArrayBufferView | { name: string; content: string | ArrayBuffer | ArrayBufferView };
 
 export interface AnalyzeOptions {
   /** Addresses to treat as replaced too. */

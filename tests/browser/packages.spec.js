@@ -72,6 +72,19 @@ test.describe("the npm package", () => {
     );
   });
 
+  test("analyze takes the source as files or as a saved plan", async () => {
+    const { analyze } = required();
+    const folder = "tests/source-cases/aws-target-group-key-renamed-late-delete-safe";
+    const read = (name) => readFileSync(join(folder, name));
+    const files = ["after/main.tf", "after/providers.tf"].map((name) => ({ name, content: read(name) }));
+    const [written, saved] = [
+      await analyze(read("plan.json"), { source: files }),
+      await analyze(read("plan.json"), { source: read("tfplan") }),
+    ];
+    expect(written.findings.map(({ location }) => location.file)).toEqual(["main.tf"]);
+    expect([saved.plans[0].source, saved.findings]).toEqual(["tfplan", []]);
+  });
+
   test("analyze rejects bad input with its cause, and still works afterwards", async () => {
     const { analyze } = required();
     const plan = readFileSync(PLAN);
@@ -131,7 +144,9 @@ test("cargo install gives a working check with only Rust, and html says how to g
   }
   const env = { ...process.env, PATH: `${tools}:${process.env.PATH}`, ORPHANMAP_VIEWER: undefined };
   const source = ["--locked", "--git", pathToFileURL(resolve(".")).href, "orphanmap"];
-  await run("cargo", ["install", ...source, "--root", host.folder, "--debug"], { cwd: host.folder, env });
+  // The dependencies that the Rust tests have built serve again.
+  const flags = ["--root", host.folder, "--debug", "--target-dir", resolve("target")];
+  await run("cargo", ["install", ...source, ...flags], { cwd: host.folder, env });
   expect(existsSync(mark)).toBe(false);
 
   const installed = (...args) => run(join(host.folder, "bin/orphanmap"), args, { cwd: host.folder });

@@ -36,6 +36,8 @@ pub struct Input {
     pub name: String,
     pub giver: Giver,
     pub used_as: Option<Use>,
+    /// For a file of source, a number that all have that came with it.
+    pub tree: Option<u32>,
 }
 
 impl State {
@@ -45,6 +47,7 @@ impl State {
             name: printable(&input.upload.name).into_owned(),
             giver: input.giver.clone(),
             used_as: input.used_as.clone(),
+            tree: input.upload.tree(),
         });
         Self {
             picture: page.picture().cloned().map(Shared),

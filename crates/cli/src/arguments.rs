@@ -91,6 +91,9 @@ pub struct Check {
     /// Name the files in SARIF from this folder, such as the repository, and not from the root module
     #[arg(long, value_name = "FOLDER")]
     pub sarif_root: Option<PathBuf>,
+    /// Where SARIF puts a finding. A pull request shows it only on a line that it changes, as the cause's is
+    #[arg(long, value_enum, value_name = "PLACE", default_value = "child")]
+    pub sarif_at: Anchor,
 }
 
 #[derive(Args)]
@@ -138,6 +141,12 @@ pub enum Format {
     Markdown,
     Svg,
     Sarif,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Anchor {
+    Child,
+    Cause,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

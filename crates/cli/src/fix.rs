@@ -61,7 +61,9 @@ pub fn fix(Mend { plan, source, rules, write }: &Mend) -> Result<ExitCode, Refus
 /// What the diff does not hold, each with its reason.
 fn left_out(report: &Report, is_written: bool) -> Vec<String> {
     let about = |subject: &str, fix: &Fix| match fix {
-        Fix { safe: false, .. } => Some(format!("Not fixed: {subject}\n  {}. {}", fix.title, fix.reason_to_leave())),
+        Fix { safe: false, .. } => {
+            Some(format!("Not fixed: {subject}\n  \"{}\" is left to you. {}", fix.title, fix.reason_to_leave()))
+        }
         Fix { patch: None, is_written: false, .. } if !is_written => Some(format!(
             "Not shown: {subject}\n  {}. A line of its patch may hold a secret. --write applies it.",
             fix.title
@@ -76,9 +78,11 @@ fn left_out(report: &Report, is_written: bool) -> Vec<String> {
         } else if group.fixes.is_empty() {
             lines.push(format!("Not fixed: {subject}\n  It takes several applies, which `orphanmap check` lists."));
         }
-        lines.extend(
-            group.fixes.iter().filter(|fix| fix.recommended && group.is_claim()).filter_map(|fix| about(&subject, fix)),
-        );
+        // One that is usually safe comes first, since its reason is the news.
+        let is_open = group.is_claim() && group.fixes.iter().any(|fix| fix.recommended && !fix.safe);
+        let doubted = group.fixes.iter().filter(|fix| is_open && fix.unsafe_because.is_some() && !fix.recommended);
+        let listed = doubted.chain(group.fixes.iter().filter(|fix| fix.recommended && group.is_claim()));
+        lines.extend(listed.filter_map(|fix| about(&subject, fix)));
     }
     for note in &report.notes {
         lines.extend(report.own_fixes(note).first().and_then(|fix| about(&note.message, fix)));
@@ -87,5 +91,8 @@ fn left_out(report: &Report, is_written: bool) -> Vec<String> {
     lines.extend((later > 0).then(|| {
         format!("Not fixed: {} behind a step that fails. Plan again once that is mended.", count(later, "harm"))
     }));
-    lines.iter().flat_map(|text| text.splitn(2, "\n")).map(str::to_owned).collect()
+    let mut last_subject = None;
+    let mut lines = Vec::from_iter(lines.iter().flat_map(|text| text.splitn(2, '\n')));
+    lines.retain(|line| line.starts_with(' ') || last_subject.replace(*line) != Some(*line));
+    lines.into_iter().map(str::to_owned).collect()
 }

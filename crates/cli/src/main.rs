@@ -104,7 +104,7 @@ fn check(arguments: &Check) -> Result<ExitCode, Refusal> {
         Format::Sarif => {
             let folders =
                 arguments.sarif_root.as_deref().map(|root| files.0.root_folders(&analysis, root)).transpose()?;
-            print(io::stdout(), &sarif::write(analysis.report(), &folders.unwrap_or_default()))?
+            print(io::stdout(), &sarif::write(analysis.report(), &folders.unwrap_or_default(), arguments.sarif_at))?
         }
         Format::Json => {
             print_with(BufWriter::with_capacity(1 << 16, io::stdout()), |out| analysis.complete().write_json(out))?

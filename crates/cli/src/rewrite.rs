@@ -67,3 +67,34 @@ pub fn write_all(rewrites: &[(PathBuf, &Rewrite)]) -> Result<(), String> {
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_file_that_has_changed_stops_them_all() {
+        let folder = tempfile::tempdir().unwrap();
+        let rewrite =
+            |old: Option<&str>| Rewrite { path: String::new(), old: old.map(str::to_owned), new: "new".into() };
+        let [first, second, third] = ["a.tf", "b.tf", "c.tf"].map(|name| folder.path().join(name));
+        [&first, &third].iter().for_each(|path| std::fs::write(path, "old").unwrap());
+        let write = |last| {
+            write_all(&[
+                (first.clone(), &rewrite(Some("old"))),
+                (second.clone(), &rewrite(None)),
+                (third.clone(), &rewrite(last)),
+            ])
+        };
+        for last in [Some("older"), None] {
+            assert!(write(last).unwrap_err().contains("No file was changed"));
+            assert_eq!(
+                (std::fs::read_to_string(&first).unwrap().as_str(), folder.path().read_dir().unwrap().count()),
+                ("old", 2)
+            );
+        }
+        write(Some("old")).unwrap();
+        assert_eq!([&first, &second, &third].map(|path| std::fs::read_to_string(path).unwrap()), ["new"; 3]);
+        assert_eq!(folder.path().read_dir().unwrap().count(), 3);
+    }
+}

@@ -1,6 +1,6 @@
 //! The findings as SARIF 2.1.0, which forges show on a pull request's lines.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use orphanmap_core::report::{Finding, Report, is_web_page};
 use orphanmap_core::source::{self, Location};
@@ -8,12 +8,17 @@ use orphanmap_core::{Confidence, Fix, LineEdit};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
+use crate::arguments::Anchor;
+
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
 struct Writer<'w> {
     report: &'w Report,
     /// For each plan, what goes before the names of its files.
     folders: &'w [String],
+    anchor: Anchor,
+    /// Where each block starts, by plan and file.
+    starts: BTreeSet<(usize, &'w str, usize)>,
 }
 
 /// In SARIF's plain text, `[a](b)` is a link.
@@ -29,8 +34,10 @@ fn rule_id(finding: &Finding) -> &str {
     finding.rule.as_deref().unwrap_or(finding.mechanism().word())
 }
 
-pub fn write(report: &Report, folders: &[String]) -> String {
-    let writer = Writer { report, folders };
+pub fn write(report: &Report, folders: &[String], anchor: Anchor) -> String {
+    let located = report.resources.iter().filter_map(|resource| Some((resource.plan, resource.location.as_ref()?)));
+    let starts = located.map(|(plan, place)| (plan, place.file.as_str(), place.line)).collect();
+    let writer = Writer { report, folders, anchor, starts };
     let firsts: BTreeMap<&str, &Finding> =
         report.findings.iter().rev().map(|finding| (rule_id(finding), finding)).collect();
     let ids = Vec::from_iter(firsts.keys().copied());
@@ -107,14 +114,18 @@ impl Writer<'_> {
             }],
             "partialFingerprints": { "orphanmap/v1": format!("{} {} {} {word}", finding.child_plan, finding.parent, finding.child) },
         });
-        // A pull request shows results only on the lines that it changes, which are the cause's.
         let cause = report.replacement_of(group.resource).and_then(|entry| entry.location.as_ref());
         let cause = cause.map(|Location { file, line }| json!({ "artifactLocation": self.file(group.resource, file), "region": { "startLine": line } }));
-        if let Some(place) = cause.or_else(|| self.place(group.resource)) {
-            result["relatedLocations"] =
-                json!([{ "id": 1, "physicalLocation": place, "message": message("The change that causes it") }]);
+        let parents = [Some(group.resource), report.resources[group.resource].created_as];
+        if let Some(mut other) = cause.or_else(|| parents.into_iter().flatten().find_map(|id| self.place(id))) {
+            let mut role = "The change that causes it";
+            if self.anchor == Anchor::Cause {
+                std::mem::swap(&mut other, &mut result["locations"][0]["physicalLocation"]);
+                role = "What it affects";
+            }
+            result["relatedLocations"] = json!([{ "id": 1, "physicalLocation": other, "message": message(role) }]);
         }
-        fix.and_then(|fix| self.fix(finding.resource, fix)).into_iter().for_each(|fix| result["fixes"] = json!([fix]));
+        fix.and_then(|fix| self.fix(finding, fix)).into_iter().for_each(|fix| result["fixes"] = json!([fix]));
         finding
             .accepted
             .iter()
@@ -122,16 +133,44 @@ impl Writer<'_> {
         result
     }
 
-    fn fix(&self, resource: usize, fix: &Fix) -> Option<Value> {
+    /// Of a fix for many blocks, each result has its own block's part. Another long one stands with the first result.
+    fn own_edits<'f>(&self, finding: &Finding, fix: &'f Fix) -> &'f [LineEdit] {
+        const LONGEST_REPEATED: usize = 4_000;
+        let plan = self.report.resources[finding.resource].plan;
+        if let Some(Location { file, line }) = finding.location.as_ref().filter(|_| fix.place.len() > 1) {
+            let next = self.starts.range((plan, file.as_str(), line + 1)..=(plan, file.as_str(), usize::MAX)).next();
+            let own =
+                fix.edits.iter().position(|edit| edit.file == *file && edit.line >= *line).unwrap_or(fix.edits.len());
+            let is_within = |edit: &&LineEdit| edit.file == *file && next.is_none_or(|(.., end)| edit.line < *end);
+            return &fix.edits[own..own + fix.edits[own..].iter().take_while(is_within).count()];
+        }
+        let is_first = || {
+            self.report.findings_of(&self.report.groups[finding.group]).find(|other| other.fix == finding.fix)
+                == Some(finding)
+        };
+        if fix.patch.as_ref().is_some_and(|patch| patch.len() <= LONGEST_REPEATED) || is_first() {
+            &fix.edits
+        } else {
+            &[]
+        }
+    }
+
+    fn fix(&self, finding: &Finding, fix: &Fix) -> Option<Value> {
+        let (resource, edits) = (finding.resource, self.own_edits(finding, fix));
+        let title = if fix.safe {
+            fix.title.to_string()
+        } else {
+            format!("Not safe: {}. {}", fix.title, fix.reason_to_leave())
+        };
         let replacement = |LineEdit { line, removes, text, .. }: &LineEdit| {
             let region = json!({ "startLine": line, "startColumn": 1, "endLine": line + removes, "endColumn": 1 });
             json!({ "deletedRegion": region, "insertedContent": { "text": text } })
         };
-        let changes = fix.edits.chunk_by(|a, b| a.file == b.file).map(|edits| {
+        let changes = edits.chunk_by(|a, b| a.file == b.file).map(|edits| {
             json!({ "artifactLocation": self.file(resource, &edits[0].file), "replacements": Vec::from_iter(edits.iter().map(replacement)) })
         });
-        (!fix.edits.is_empty()).then(|| {
-            json!({ "description": message(&fix.title), "artifactChanges": Vec::from_iter(changes), "properties": { "safe": fix.safe } })
+        (!edits.is_empty()).then(|| {
+            json!({ "description": message(&title), "artifactChanges": Vec::from_iter(changes), "properties": { "safe": fix.safe } })
         })
     }
 }

@@ -52,6 +52,11 @@ impl<C> Upload<C> {
         Role::of(&self.name)
     }
 
+    /// For a file of source, a number that all have that came with it. They are listed and removed as one.
+    pub fn tree(&self) -> Option<u32> {
+        (self.role() == Role::Source).then_some(self.batch)
+    }
+
     /// It may hold a plan that is to be judged.
     pub fn is_plan(&self) -> bool {
         self.role() == Role::Plan && !self.is_baseline

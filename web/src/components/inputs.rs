@@ -1,6 +1,5 @@
 //! The files that the picture is of, each with its role or its error.
 
-use orphanmap_core::input::Role;
 use orphanmap_core::sort::SmallSort;
 use orphanmap_core::text::{count, number};
 use orphanmap_core::{Prose, Use, prose};
@@ -57,12 +56,11 @@ fn rows(inputs: &[Input]) -> Vec<(&Input, usize)> {
     let mut rows = Vec::<(&Input, usize)>::new();
     let mut tree: Option<(u32, usize)> = None;
     for input in inputs {
-        let is_source = input.upload.role() == Role::Source;
-        match tree.filter(|(batch, _)| is_source && *batch == input.upload.batch) {
+        match tree.filter(|(batch, _)| Some(*batch) == input.tree) {
             Some((_, at)) if matches!(rows[at].0.used_as, Some(Use::Source(Some(_)))) => rows[at].1 += 1,
             Some((_, at)) => rows[at] = (input, rows[at].1 + 1),
             None => {
-                tree = is_source.then_some((input.upload.batch, rows.len())).or(tree);
+                tree = input.tree.zip(Some(rows.len())).or(tree);
                 rows.push((input, 1));
             }
         }
@@ -71,7 +69,7 @@ fn rows(inputs: &[Input]) -> Vec<(&Input, usize)> {
 }
 
 fn entry(tools: &Tools, input: &Input, files: usize) -> Html {
-    let name = if files > 1 { count(files, "file") } else { input.upload.name.clone() };
+    let name = if files > 1 { count(files, "file") } else { input.name.clone() };
     let (class, role) = match &input.used_as {
         Some(Use::Plan(1)) | None => ("", "plan".into()),
         Some(Use::Plan(workspaces)) => ("", Prose::plain(count(*workspaces, "plan"))),

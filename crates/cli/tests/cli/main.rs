@@ -4,6 +4,7 @@
 
 mod check;
 mod exports;
+mod fix;
 mod frozen;
 mod help;
 mod inputs;

@@ -10,12 +10,13 @@ use crate::prose;
 use crate::prose::Prose;
 use crate::simulation::follow::stays_known;
 use crate::simulation::harm::Harm;
+use crate::simulation::triggers::fired_by;
 use crate::simulation::{harms_if_replaced, has_guard};
 
 /// The children of all claims.
 pub struct Harmed {
     pub ids: HashSet<Id>,
-    /// With their workspaces.
+    /// With their workspaces: the blocks whose harmed instances may all be replaced.
     pub blocks: HashSet<(usize, String)>,
 }
 
@@ -30,22 +31,38 @@ pub struct Watch<'w> {
 impl Fixer<'_> {
     pub(super) fn harmed(&self) -> &Harmed {
         self.blocks.harmed.get_or_init(|| {
-            let claims = self
-                .assessment
-                .harms
+            let all = self.assessment.harms.iter().chain(self.assessment.held_back());
+            let claims = Vec::from_iter(all.filter(|harm| harm.is_claim() && harm.is_by_link()));
+            let block = |harm: &&Harm| (self.resource(harm.child).workspace, self.resource(harm.child).block());
+            let mut blocks: HashSet<_> = claims.iter().map(block).collect();
+            claims
                 .iter()
-                .chain(self.assessment.held_back())
-                .filter(|harm| harm.is_claim() && harm.is_by_link());
-            let ids: HashSet<Id> = claims.map(|harm| harm.child).collect();
-            Harmed {
-                blocks: ids.iter().map(|&id| (self.resource(id).workspace, self.resource(id).block())).collect(),
-                ids,
-            }
+                .filter(|harm| self.cost_of_replacing(harm).is_some())
+                .for_each(|harm| _ = blocks.remove(&block(harm)));
+            Harmed { ids: claims.iter().map(|harm| harm.child).collect(), blocks }
         })
     }
 
     /// Why the child should not be replaced without a person's word.
     pub(super) fn doubt_about_child(&self, harm: &Harm) -> Option<Prose> {
+        let reason = self.cost_of_replacing(harm).map(Prose::from).or_else(|| {
+            let is_spared = |id: &Id| {
+                let user = self.resource(*id);
+                user.action.keeps_object()
+                    && !(self.harmed().ids.contains(id)
+                        && self.harmed().blocks.contains(&(user.workspace, user.block())))
+            };
+            let user = fired_by(self.world, harm.child)
+                .into_iter()
+                .find(is_spared)
+                .or_else(|| self.reader_of_id(harm.child))?;
+            Some(prose!("would get a new id, which could replace `{}`", self.resource(user).block()))
+        })?;
+        Some(prose!("`{}` {}.", self.resource(harm.child).address, reason))
+    }
+
+    /// Completes "The child …".
+    fn cost_of_replacing(&self, harm: &Harm) -> Option<&'static str> {
         let (world, child, words) = (self.world, self.resource(harm.child), &self.world.catalog.inference);
         let (rule, lifecycle) = (harm.rule_in(world.catalog), world.plans.lifecycle(child));
         let holds_data =
@@ -58,21 +75,17 @@ impl Fixer<'_> {
             true => is_gone && harm.confidence == Confidence::Certain,
             false => is_gone || is_link || (harm.kind() != Kind::Blocked && rule.is_some() && !is_a(&words.standalone)),
         };
-        let reason: Prose = match () {
-            () if !is_cheap && holds_data => "would be destroyed, with its contents".into(),
-            () if !is_cheap => "would be destroyed, and the plan may not do that as it is".into(),
-            () if lifecycle.is_some_and(|lifecycle| lifecycle.prevents_destroy) => "has `prevent_destroy`".into(),
+        Some(match () {
+            () if !is_cheap && holds_data => "would be destroyed, with its contents",
+            () if !is_cheap => "would be destroyed, and the plan may not do that as it is",
+            () if lifecycle.is_some_and(|lifecycle| lifecycle.prevents_destroy) => "has `prevent_destroy`",
             () if child.is_set_to_create_first.unwrap_or(child.creates_first) => {
-                "creates first, and could collide with itself".into()
+                "creates first, and could collide with itself"
             }
-            () if has_guard(world, harm.child) => "has a setting that would refuse its replacement".into(),
-            () if world.plans.leaves_out(child) => "is outside `-target`".into(),
-            () => prose!(
-                "would get a new id, which could replace `{}`",
-                self.resource(self.reader_of_id(harm.child)?).block()
-            ),
-        };
-        Some(prose!("`{}` {}.", child.address, reason))
+            () if has_guard(world, harm.child) => "has a setting that would refuse its replacement",
+            () if world.plans.leaves_out(child) => "is outside `-target`",
+            () => return None,
+        })
     }
 
     /// An unharmed resource that reads something of the child that its replacement makes unknown.

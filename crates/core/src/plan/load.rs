@@ -71,7 +71,11 @@ pub fn load(inputs: &Inputs) -> Loaded<'_> {
         plans.workspaces.push(workspace);
     }
     locks::assign(inputs, &files, repeats.values().copied(), &mut loaded.plans.workspaces, &mut loaded.intake);
-    sources::assign(inputs, &files, &mut loaded.plans, &mut loaded.intake);
+    if loaded.reports.is_empty() {
+        sources::assign(inputs, &files, &mut loaded.plans, &mut loaded.intake);
+    } else if !inputs.sources.files.is_empty() || !inputs.sources.saved.is_empty() {
+        loaded.intake.skipped.push("The source is left out: it goes with a plan, not with a stored report.".to_owned());
+    }
     loaded
 }
 

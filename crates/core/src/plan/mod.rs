@@ -8,6 +8,7 @@ pub(crate) mod config;
 mod instance;
 mod load;
 mod locks;
+mod matcher;
 mod naming;
 mod places;
 pub(crate) mod provider;

@@ -1,6 +1,6 @@
 //! Where in the source an attribute's new value is written.
 
-use super::config::{ModuleId, StopKind};
+use super::config::{ModuleId, Stop, StopKind};
 use super::{Plans, Resource};
 use crate::source::syntax::{Expr, Span};
 use crate::value::{Step, Value};
@@ -28,6 +28,12 @@ impl Plans<'_> {
             kinds.iter().flat_map(|kind| stops.iter().filter(move |stop| stop.origin == *kind))
         };
         let constants = || of_kind(&[StopKind::Constant, StopKind::Default]);
+        // Both values are written, so the edit is in what chooses between them.
+        let has_old = |stop: &Stop| stop.is_whole && stop.expression.gives(old);
+        let chooser = constants().find(|stop| !stop.is_whole).filter(|_| !old.is_null() && constants().any(has_old));
+        if let Some(stop) = chooser {
+            return Some(Place { span: stop.expression.span, constant_in: None });
+        }
         let whole = constants().filter(|_| !new.is_null()).find_map(|stop| {
             let found = part_of(stop.expression, &|part| part.gives(new))?;
             Some(Place { span: found.span, constant_in: (stop.origin == StopKind::Constant).then_some(stop.module) })

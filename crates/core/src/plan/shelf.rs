@@ -15,11 +15,14 @@ use crate::text::printable;
 /// A tree, and a path in it.
 pub type Folder = (usize, String);
 
+/// The error has the file that cannot be used.
+type Parsed = Result<Rc<Code>, (usize, Flaw)>;
+
 pub struct Shelf<'a> {
     files: &'a [SourceFile],
     folders: BTreeMap<Folder, Vec<usize>>,
     /// Each folder is parsed once for Terraform, or for OpenTofu, however many plans and calls use it.
-    parsed: HashMap<(Folder, bool), Result<Rc<Code>, (usize, Flaw)>>,
+    parsed: HashMap<(Folder, bool), Parsed>,
 }
 
 pub struct Fit<'a> {
@@ -54,7 +57,7 @@ impl<'a> Shelf<'a> {
         ids.iter().map(|&id| &self.files[id]).find(|file| file.path == path)
     }
 
-    pub fn code(&mut self, folder: &Folder, is_tofu: bool) -> Result<Rc<Code>, (usize, Flaw)> {
+    pub fn code(&mut self, folder: &Folder, is_tofu: bool) -> Parsed {
         let ids = self.folders.get(folder).map_or(&[][..], Vec::as_slice);
         let is_tofu = is_tofu && ids.iter().any(|&id| self.files[id].path.contains(".tofu"));
         let read = || Code::read(self.files, ids, &folder.1, is_tofu).map(Rc::new);
@@ -74,7 +77,7 @@ impl<'a> Shelf<'a> {
         let (label, values) = (String::new(), HashMap::default());
         let mut source =
             Source { files: self.files, label, root: root.clone(), code: Vec::new(), values, is_saved_plan: false };
-        let (mut comparison, mut gaps) = (Comparison { config, is_relinked: false }, Vec::new());
+        let (mut comparison, mut gaps) = (Comparison { config, files: self.files, is_relinked: false }, Vec::new());
         // Callers come before what they call.
         for (id, module) in config.modules.iter().enumerate() {
             let address = config.address_of(id);
@@ -140,7 +143,7 @@ impl<'a> Shelf<'a> {
                 .filter(|entry| value_of(entry).is_some())
                 .partition(|entry| value_of(entry).is_some_and(|value| entry.value.gives(value)));
             // Terraform reads some files by itself, even if another then overrides a value. The rest count only as a whole.
-            let is_automatic = !name.contains('/') && (name.starts_with("terraform.") || name.contains(".auto."));
+            let is_automatic = crate::source::is_automatic(&name);
             let worth = fitting.len();
             for entry in fitting.into_iter().filter(|_| is_automatic || others.is_empty()) {
                 if found.get(&entry.name).is_none_or(|(known, _)| *known <= worth) {

@@ -28,6 +28,8 @@ pub(super) struct Flows {
 #[derive(Debug, Default)]
 pub struct Veil {
     hidden: Vec<Range<usize>>,
+    /// Everyday words that the plan does not show. Like comments, they stand in a patch only where it needs them.
+    unplanned: Vec<Range<usize>>,
     pub comments: Vec<Range<usize>>,
 }
 
@@ -41,25 +43,42 @@ struct Scan<'s> {
     redactor: &'s Redactor,
     flows: &'s Flows,
     hidden: Vec<Range<usize>>,
+    unplanned: Vec<Range<usize>>,
+}
+
+fn within<'r>(ranges: &'r [Range<usize>], line: &Range<usize>) -> &'r [Range<usize>] {
+    let rest = &ranges[ranges.partition_point(|range| range.end <= line.start)..];
+    &rest[..rest.partition_point(|range| range.start < line.end)]
+}
+
+/// Sorted, and with none inside another.
+fn merged(mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
+    ranges.sort_unstable_by_key(|range| range.start);
+    ranges.dedup_by(|later, first| (later.start < first.end).then(|| first.end = first.end.max(later.end)).is_some());
+    ranges
 }
 
 impl Veil {
-    fn within(&self, line: &Range<usize>) -> impl Iterator<Item = &Range<usize>> {
-        let first = self.hidden.partition_point(|hidden| hidden.end <= line.start);
-        self.hidden[first..].iter().take_while(|hidden| hidden.start < line.end)
-    }
-
-    /// Whether it can stand in a patch just as it is.
-    pub fn shows_line(&self, file: &SourceFile, line: usize) -> bool {
+    /// Whether it can stand in a patch just as it is: as a line that the patch needs, or as mere context.
+    pub fn shows_line(&self, file: &SourceFile, line: usize, is_needed: bool) -> bool {
         let text = file.line(line).trim_end_matches(['\r', '\n']).replace('\t', " ");
-        self.within(&(file.start_of(line)..file.start_of(line + 1))).next().is_none() && printable(&text) == text
+        let lacks =
+            |ranges: &[Range<usize>]| within(ranges, &(file.start_of(line)..file.start_of(line + 1))).is_empty();
+        lacks(&self.hidden)
+            && printable(&text) == text
+            && (is_needed || (lacks(&self.unplanned) && lacks(&self.comments)))
     }
 
+    /// A comment can hold anything, so only its place is shown.
     pub fn line(&self, file: &SourceFile, line: usize) -> Redacted {
         let range = file.start_of(line)..file.start_of(line) + file.line(line).trim_end().len();
         let (mut out, mut copied) = (String::new(), range.start);
-        for hidden in self.within(&range) {
-            out.extend([&file.text[copied..hidden.start.max(copied)], SENSITIVE]);
+        let comments = within(&self.comments, &range);
+        for hidden in merged([within(&self.hidden, &range), comments].concat()) {
+            out.extend([
+                &file.text[copied..hidden.start.max(copied)],
+                if comments.contains(&hidden) { "# …" } else { SENSITIVE },
+            ]);
             copied = hidden.end.min(range.end);
         }
         out += &file.text[copied..range.end];
@@ -72,10 +91,12 @@ impl Redactor {
         let work_out = || {
             let (file, flows) = (&files[id], self.flows.get_or_init(|| self.find_flows(plans)));
             let Some(body) = file.parse(id).ok().filter(|_| !file.is_json()) else {
-                return Rc::new(Veil { hidden: Vec::from_iter(Some(0..file.text.len())), comments: Vec::new() });
+                return Rc::new(Veil { hidden: Vec::from_iter(Some(0..file.text.len())), ..Veil::default() });
             };
-            let (mut scan, comments) =
-                (Scan { redactor: self, flows, hidden: Vec::new() }, comments(&file.text, &body));
+            let (mut scan, comments) = (
+                Scan { redactor: self, flows, hidden: Vec::new(), unplanned: Vec::new() },
+                comments(&file.text, &body),
+            );
             for attribute in body.attributes.iter().filter(|_| is_values(&file.path)) {
                 let is_secret =
                     flows.sensitive_variables.contains(&attribute.name) || self.names.is_secret(&attribute.name);
@@ -87,11 +108,7 @@ impl Redactor {
             };
             let mut hidden = scan.hidden;
             hidden.extend(comments.iter().filter(|comment| is_risky(&file.text[(*comment).clone()])).cloned());
-            hidden.sort_unstable_by_key(|range| range.start);
-            hidden.dedup_by(|later, first| {
-                (later.start < first.end).then(|| first.end = first.end.max(later.end)).is_some()
-            });
-            Rc::new(Veil { hidden, comments })
+            Rc::new(Veil { hidden: merged(hidden), unplanned: merged(scan.unplanned), comments })
         };
         let known = self.veils.borrow().get(&id).cloned();
         known.unwrap_or_else(|| Rc::clone(self.veils.borrow_mut().entry(id).or_insert(work_out())))
@@ -169,7 +186,7 @@ impl Scan<'_> {
         let is_secret = if is_value {
             is_marked || block.labels.iter().any(|label| names.is_secret(label))
         } else {
-            names.is_secret(block.name())
+            names.is_secret(block.name()) || ["provisioner", "connection"].contains(&block.name())
         };
         self.body(&block.body, Context { is_secret: around.is_secret || is_secret, ..around });
     }
@@ -207,6 +224,7 @@ impl Scan<'_> {
         let is_hidden = match &expression.kind {
             Kind::Number(digits) => (is_secret && digits.len() > 3) || self.redactor.holds_secret(digits),
             Kind::Text(text) => {
+                self.unplanned.extend((!context.is_open).then(|| expression.span.range()));
                 (is_secret && !text.is_empty())
                     || self.redactor.holds_secret(text)
                     || !(context.is_open || is_everyday_text(text))

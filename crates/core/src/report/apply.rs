@@ -79,6 +79,9 @@ impl Writer<'_> {
 
     /// What the failure of this harm's step leaves.
     pub(super) fn left_behind(&self, harm: &Harm) -> Prose {
+        if harm.remarks.contains(&crate::simulation::harm::Remark::Prevented) {
+            return "Nothing: the plan itself fails, so no step runs.".into();
+        }
         let resource = self.resource(harm.step.resource());
         let own = match (harm.step, resource.action) {
             _ if harm.event == Event::Replace => "The old object is already deleted, and the new one is not created.",

@@ -6,6 +6,7 @@ use crate::fix::{Fix, ROOT, Stage};
 use crate::plan::{Action, Id};
 use crate::prose;
 use crate::prose::Prose;
+use crate::source::{is_automatic, is_values};
 
 const MOST_EVIDENCE: usize = 3;
 const LATER: &str = ", once the apply gets through";
@@ -262,7 +263,9 @@ impl Replacement {
         let mut places = Vec::from_iter(self.forces.iter().filter_map(|force| force.location.as_ref()));
         places.dedup();
         let names = places.iter().map(|place| Prose::code(place.to_string()));
-        (!places.is_empty()).then(|| prose!("It is written at {}.", Prose::short_list(names, 3)))
+        let is_optional = places.iter().any(|place| is_values(&place.file) && !is_automatic(&place.file));
+        let hedge = if is_optional { ", if the plan was made with that file" } else { "" };
+        (!places.is_empty()).then(|| prose!("It is written at {}{}.", Prose::short_list(names, 3), hedge))
     }
 }
 
@@ -305,7 +308,7 @@ impl Fix {
             match (&self.hcl, &self.shell, self.stage) {
                 (None, Some(_), _) => "It is a command, not an edit.",
                 (None, None, _) => "It takes a decision.",
-                (.., Stage::Avoid) => "It changes what the plan was asked to do.",
+                (.., Stage::Avoid) => "It gives up something that the author asked for.",
                 _ => "It can destroy or rename something.",
             }
             .into()

@@ -167,7 +167,7 @@ impl Harm {
 
     /// It comes from a link between a parent and a child, and not from a key or a guard.
     pub fn is_by_link(&self) -> bool {
-        self.sharing.is_none() && self.guard.is_none()
+        matches!(self.mechanism, Mechanism::Orphaned | Mechanism::Stripped | Mechanism::Blocked)
     }
 
     pub fn doubt(&mut self, remark: Remark) {

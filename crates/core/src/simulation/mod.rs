@@ -24,7 +24,7 @@ mod settle;
 mod sharing;
 pub mod shift;
 mod strips;
-mod triggers;
+pub mod triggers;
 pub mod unjudged;
 pub mod unowned;
 mod values;
@@ -39,7 +39,7 @@ use crate::sort::SmallSort;
 use assessment::Assessment;
 use cascade::Cascade;
 use doomed::Doomed;
-use harm::Harm;
+use harm::{Harm, Remark};
 pub use mechanisms::refused::has_guard;
 use moves::Moves;
 use outcome::Fate;
@@ -63,6 +63,7 @@ pub fn assess<'a>(world: &World<'a>, planned: &Order, asked: &[Id]) -> Assessmen
         own_order.as_ref().map_or_else(|| run_plan(&doomed), |order| run::run(world, order, &doomed, &action_of));
     let ended =
         own_order.as_ref().map(|_| what_if::set_apart(&mut run.harms, run_plan(&Doomed::by_plan(world, &[])).harms));
+    run.harms.retain(|harm| prevented.is_empty() || !harm.is_supposed || harm.remarks.contains(&Remark::Prevented));
     run.harms.order_by_key(|harm| (harm.parent, harm.mechanism, harm.child));
 
     let deleted: Vec<Id> = doomed.sorted().into_iter().map(|(id, _)| id).collect();

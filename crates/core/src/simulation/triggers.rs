@@ -3,8 +3,9 @@
 use foldhash::{HashMap, HashSet};
 
 use super::world::World;
-use crate::plan::config::TriggerKey;
+use crate::plan::config::{Target, TriggerKey};
 use crate::plan::{Id, address};
+use crate::value::Entry;
 
 /// Those that watch it, with the attribute that they watch.
 type Watching = Vec<(Id, Option<String>)>;
@@ -72,18 +73,27 @@ pub fn fired_by(world: &World, parent: Id) -> Vec<Id> {
     let is_computed = |name: &str| !super::follow::stays_known(world, parent, &[name.to_owned()]);
     let direct = watchers.of(world, parent).filter(|(_, attribute)| attribute.as_deref().is_none_or(is_computed));
     let block = resource.block();
-    let relays = resource.before.entries().iter().flat_map(|(name, value)| {
-        let holders =
-            value.as_str().and_then(|text| watchers.relays.get(&(resource.workspace, block.clone(), text.to_owned())));
-        let reads = |relay: &&Id| {
-            world
-                .plans
-                .trace(world.resource(**relay), &[])
-                .to(&block)
-                .any(|target| target.attribute.first().is_some_and(|read| read == name))
-        };
-        Vec::from_iter(holders.filter(|_| is_computed(name)).into_iter().flatten().filter(reads))
-    });
-    let relayed = relays.flat_map(|&relay| watchers.of(world, relay));
+    let mut relayed = Vec::new();
+    for (name, text) in resource.before.entries().iter().filter_map(|(name, value)| Some((name, value.as_str()?))) {
+        let relays =
+            watchers.relays.get(&(resource.workspace, block.clone(), text.to_owned())).filter(|_| is_computed(name));
+        for &id in relays.into_iter().flatten() {
+            let relay = world.resource(id);
+            let is_fed = |(argument, _): &Entry| {
+                let reads = |target: &Target| target.attribute.first().is_some_and(|read| read == name);
+                world.plans.trace(relay, &[argument.to_string()]).to(&block).any(reads)
+                    && world.plans.lifecycle(relay).is_none_or(|lifecycle| !lifecycle.ignores(argument))
+            };
+            // It is taken to be updated, so only what holds the value changes, and not its own id.
+            let changes = |attribute: &str| {
+                let mut holds = false;
+                relay.before.get(attribute).strings(&mut |held| holds |= held == text);
+                holds
+            };
+            let watching =
+                relay.before.entries().iter().any(is_fed).then(|| watchers.of(world, id)).into_iter().flatten();
+            relayed.extend(watching.filter(|(_, attribute)| attribute.as_deref().is_none_or(changes)));
+        }
+    }
     world.comparable(direct.chain(relayed), parent).map(|(id, _)| *id).collect()
 }

@@ -77,6 +77,11 @@ pub fn is_values(path: &str) -> bool {
     has_ending(path, [".tfvars", ".tofuvars"])
 }
 
+/// Whether Terraform reads this file of values unasked. `name` is from the root module's folder.
+pub fn is_automatic(name: &str) -> bool {
+    !name.contains('/') && (name.starts_with("terraform.") || name.contains(".auto."))
+}
+
 pub fn is_source(path: &str) -> bool {
     is_configuration(path) || is_values(path) || path.ends_with(MANIFEST)
 }

@@ -85,6 +85,16 @@ impl Reader {
             Expression::Traversal(traversal) => {
                 let accesses = traversal.operators.iter().map(|operator| reader.access(operator));
                 match read(&traversal.expr) {
+                    // `resource.a.b` is a longer way to write `a.b`.
+                    Expr { kind: Kind::Name(name, first), .. } if name == "resource" && first.is_empty() => {
+                        let mut all = Vec::from_iter(accesses);
+                        match all.as_slice() {
+                            [Access::Key(type_name), Access::Key(_), ..] if type_name.contains('_') => {
+                                Kind::Name(type_name.clone(), all.split_off(1))
+                            }
+                            _ => Kind::Name(name, all),
+                        }
+                    }
                     Expr { kind: Kind::Name(name, first), .. } => {
                         Kind::Name(name, first.into_iter().chain(accesses).collect())
                     }

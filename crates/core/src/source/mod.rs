@@ -12,7 +12,7 @@ pub(crate) mod syntax;
 pub use code::{installed_modules, local_modules};
 pub(crate) use comments::comments;
 pub(crate) use file::SourceFile;
-pub use file::{Flaw, Location, MANIFEST, MAX_FILE_BYTES, is_configuration, is_source, is_values};
+pub use file::{Flaw, Location, MANIFEST, MAX_FILE_BYTES, is_automatic, is_configuration, is_source, is_values};
 pub use path::{join, relative};
 
 /// Our own HCL. What does not parse has nothing in it.

@@ -185,7 +185,15 @@ impl Expr {
 
     pub fn add_references(&self, found: &mut Vec<String>) {
         found.extend(self.reference());
-        if !self.is_constant {
+        if let Kind::For(each) = &self.kind {
+            let mut inner = Vec::new();
+            [&each.value].into_iter().chain(&each.others).for_each(|part| part.add_references(&mut inner));
+            let is_bound = |text: &String| {
+                each.key_name.iter().chain([&each.value_name]).any(|name| text.split(['.', '[']).next() == Some(name))
+            };
+            found.extend(inner.into_iter().filter(|text| !is_bound(text)));
+            each.collection.add_references(found);
+        } else if !self.is_constant {
             self.parts().iter().for_each(|part| part.add_references(found));
         }
     }
@@ -203,7 +211,7 @@ impl Expr {
                 let mut seen = foldhash::HashSet::default();
                 // Of two equal keys, the last counts.
                 let mut last = entries.iter().rev().filter(|[key, _]| seen.insert(key.scalar()));
-                last.all(|[key, inner]| key.scalar().is_some_and(|key| inner.gives(value.get(key))))
+                last.all(|[key, inner]| key.scalar().is_none_or(|key| !key.is_ascii() || inner.gives(value.get(key))))
             }
             _ => self.scalar().zip(value.scalar()).is_some_and(|(ours, theirs)| is_same_scalar(ours, &theirs)),
         }
@@ -214,14 +222,20 @@ pub fn indices(accesses: &[Access]) -> impl Iterator<Item = &Expr> {
     accesses.iter().filter_map(|access| if let Access::Index(index) = access { Some(index) } else { None })
 }
 
+/// The words that no normal form of Unicode changes.
+fn around_accents(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| c.is_ascii() && !c.is_ascii_alphanumeric()).filter(|word| word.is_ascii())
+}
+
 /// A checkout may have changed the line breaks of a heredoc, and parsers differ on its margin. Terraform also
-/// normalises Unicode, and writes numbers its own way.
+/// normalises Unicode, writes numbers its own way, and leaves the escapes of a JSON string in.
 fn is_same_scalar(a: &str, b: &str) -> bool {
     let plain = |text: &str| String::from_iter(text.split_whitespace());
     let is_loose = [a, b].iter().any(|text| text.contains('\n'));
     a == b
         || (is_loose && plain(a) == plain(b))
-        || (!a.is_ascii() && !b.is_ascii() && a.chars().any(|c| ('\u{300}'..'\u{370}').contains(&c)))
+        || (!a.is_ascii() && !b.is_ascii() && around_accents(a).eq(around_accents(b)))
+        || a == b.replace("$${", "${").replace("%%{", "%{")
         || a.parse::<serde_json::Number>()
             .ok()
             .zip(b.parse::<serde_json::Number>().ok())

@@ -117,8 +117,10 @@ fn a_child_that_names_its_renamed_parent_by_an_unknown_id_moves_with_it() {
     let fixes =
         report.groups.iter().flat_map(|group| &group.fixes).chain(report.notes.iter().flat_map(|note| &note.fixes));
     let moves: Vec<&String> = fixes.filter_map(|fix| fix.hcl.as_ref()).collect();
-    assert_eq!(moves.len(), 2, "{moves:?}");
-    assert!(moves[1].contains("to   = module.new.aws_s3_bucket_versioning.this"));
+    assert_eq!(moves, ["moved {\n  from = module.old\n  to   = module.new\n}"]);
+    let successor =
+        report.resources.iter().rfind(|old| old.address.contains("old.aws_s3_bucket_v")).unwrap().created_as;
+    assert_eq!(report.resources[successor.unwrap()].address, "module.new.aws_s3_bucket_versioning.this");
 }
 
 #[test]

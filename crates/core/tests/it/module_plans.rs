@@ -21,6 +21,22 @@ fn claims(report: &Report) -> BTreeSet<String> {
 }
 
 #[test]
+fn a_fix_in_a_registry_module_goes_through_an_input_and_only_inputs_that_are_set_are_blamed() {
+    for (name, call, line) in [
+        ("iam-replace-user", "module.user", "force_destroy = true"),
+        ("vpc-cidr", "module.vpc", r#"cidr = "10.0.0.0/16""#),
+        ("vpc-db-subnet-cidr", "module.vpc", r#"database_subnets = ["10.0.21.0/24", "10.0.22.0/24"]"#),
+    ] {
+        let Some(report) = open(name) else { return };
+        let mut fixes = report.groups.iter().flat_map(|group| &group.fixes);
+        let fix = fixes.find(|fix| fix.hcl.as_deref() == Some(line)).unwrap();
+        assert_eq!((fix.place[0].as_str(), &fix.module_source), (call, &None));
+        let origins = Vec::from_iter(report.replacements.iter().flat_map(|entry| &entry.origins));
+        assert!(!origins.iter().any(|origin| origin.contains("use_ipam_pool") || origin.contains("ipv6_native")));
+    }
+}
+
+#[test]
 fn plans_that_went_through_have_no_claim() {
     for report in ["vpc-db-subnet-cidr", "vpc-nat-per-az", "vpc-tags"].into_iter().filter_map(open) {
         assert_eq!(claims(&report), BTreeSet::new());

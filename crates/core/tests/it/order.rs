@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use orphanmap_core::Report;
 use orphanmap_core::report::{Level, PartialReason};
+use orphanmap_core::{Origin, Report};
 use serde::Deserialize;
 use serde_json::json;
 
 use crate::recorded::{folders_in, read_json};
 use crate::sketch::{Sketch, judge, lines, plan, report, resource};
-use crate::support::{inputs_of, report_of};
+use crate::support::{fixture, inputs_of, report_of};
 
 type Pairs = BTreeSet<(String, String)>;
 
@@ -59,6 +59,22 @@ fn score(is_wanted: fn(&str) -> bool) -> (f64, f64) {
 fn the_order_is_nearly_that_of_terraform() {
     let (found, extra) = score(|name| !name.starts_with("extended-"));
     assert!(found >= 97.0 && extra <= 3.0, "{found}% found, {extra}% extra");
+}
+
+#[test]
+fn with_the_saved_plan_the_order_is_that_of_terraform() {
+    let names = Vec::from_iter(folders_in("order").into_iter().filter(|name| !name.starts_with("extended-")));
+    for name in &names {
+        let recorded: Recorded = serde_json::from_value(read_json(&format!("order/{name}/order.json"))).unwrap();
+        let mut inputs = inputs_of(&[&format!("order/{name}/plan.json")]);
+        inputs.add_saved_plan(
+            "tfplan",
+            &std::fs::read(fixture(&format!("order/{name}/tfplan"))).unwrap(),
+            Origin::Named,
+        );
+        assert_eq!(ordered_pairs(&report_of(&inputs)), recorded.before, "{name}");
+    }
+    assert_eq!(names.len(), 48);
 }
 
 /// These have more new blocks behind locals, and more deletes that only the saved plan shows to be late. A floor.

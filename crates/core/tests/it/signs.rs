@@ -231,6 +231,7 @@ fn a_protection_flag_likely_refuses_the_delete_unless_the_catalog_knows_the_prov
     let server = |address, flag| resource(address, json!({ "name": "web", "delete_protection": flag })).deleted();
     let report = judge(&[server("acme_server.s", true)]);
     assert_eq!(lines(&report), ["likely refused: acme_server.s -> acme_server.s"]);
+    assert_eq!(report.findings[0].evidence[0], "Before this change, `delete_protection` is `true`.");
     assert!(report.groups[0].fixes.iter().any(|fix| fix.hcl.as_deref() == Some("delete_protection = false")));
     assert_eq!(findings(&[server("acme_server.s", false)]), NONE);
     assert_eq!(findings(&[server("hcloud_server.s", true)]), NONE);

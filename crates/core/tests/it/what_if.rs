@@ -16,7 +16,7 @@ fn a_state_answers_a_what_if() {
     assert_eq!(report.groups[0].title, "Replacing it would orphan 2 endpoints");
     assert_eq!(
         report.notes[0].message,
-        "`lifecycle` is not in a plan, so a `replace_triggered_by` that already protects a child cannot be seen."
+        "`lifecycle` is not in a plan, so without the source a `replace_triggered_by` that already protects a child cannot be seen."
     );
 }
 

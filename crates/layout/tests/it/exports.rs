@@ -38,6 +38,7 @@ fn assert_inert(text: &str, report: &Report) {
         "</details>",
         "<sub>",
         "</sub>",
+        "<details><summary>Other fixes and evidence</summary>",
     ];
     for event in Parser::new_ext(text, Options::all()) {
         match event {

@@ -119,10 +119,8 @@ impl<C: Clone> Page<C> {
 
     pub(super) fn remove(&mut self, id: u32) {
         let (mut inputs, intent) = self.next_inputs();
-        // Source that came together is listed as one.
-        let tree_of = |input: &Input<C>| (input.upload.role() == Role::Source).then_some(input.upload.batch);
-        let tree = inputs.iter().find(|input| input.id == id).and_then(tree_of);
-        let is_meant = |input: &Input<C>| input.id == id || (tree.is_some() && tree_of(input) == tree);
+        let tree = inputs.iter().find(|input| input.id == id).and_then(|input| input.upload.tree());
+        let is_meant = |input: &Input<C>| input.id == id || (tree.is_some() && input.upload.tree() == tree);
         if inputs.extract_if(.., |input| is_meant(input) && input.giver != Giver::Author).count() == 0 {
             return;
         }

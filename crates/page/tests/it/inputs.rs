@@ -124,11 +124,24 @@ fn adding_and_removing_a_workspace_keeps_the_selection_in_its_own() {
 }
 
 #[test]
-fn a_folder_gives_plans_saved_plans_locks_and_rules() {
-    for name in ["a/plan.json", "a/tfplan", "a/.terraform.lock.hcl", "rules.toml"] {
+fn a_folder_gives_plans_saved_plans_source_locks_and_rules() {
+    for name in [
+        "a/plan.json",
+        "a/tfplan",
+        "a/.terraform.lock.hcl",
+        "rules.toml",
+        "main.tf",
+        "a/.terraform/modules/vpc/main.tf",
+    ] {
         assert!(is_worth_taking(name), "{name}");
     }
-    for name in ["main.tf", ".git/config.toml", ".terraform/tfplan", "README.md"] {
+    for name in [
+        ".terraform/providers/main.tf",
+        ".terraform/modules/a/.git/a.tf",
+        ".git/config.toml",
+        ".terraform/tfplan",
+        "README.md",
+    ] {
         assert!(!is_worth_taking(name), "{name}");
     }
 }

@@ -16,6 +16,13 @@ pub struct Hunk {
     pub new: String,
 }
 
+impl Hunk {
+    /// The lines that a diff must show. With no line after it, `git apply` puts an insertion at the file's end.
+    pub fn needed(&self) -> Range<usize> {
+        self.old.start..self.old.end.max(self.old.start + 1)
+    }
+}
+
 /// The spaces between the code of a line and its comment.
 fn gap_in(file: &SourceFile, comments: &[Range<usize>], line: usize) -> Option<Range<usize>> {
     let (start, end) = (file.start_of(line), file.start_of(line + 1));

@@ -84,28 +84,29 @@ impl<'p> Patch<'p> {
         self.files.is_empty()
     }
 
-    fn may_show(&self, patch: &FilePatch, line: usize) -> bool {
+    fn may_show(&self, patch: &FilePatch, line: usize, is_needed: bool) -> bool {
         let files = self
             .plans
             .workspaces
             .iter()
             .find_map(|workspace| workspace.config.source.as_ref())
             .map_or(&[][..], |source| source.files);
-        patch.id.is_none_or(|id| self.redactor.veil(self.plans, files, id).shows_line(&files[id], line))
+        patch.id.is_none_or(|id| self.redactor.veil(self.plans, files, id).shows_line(&files[id], line, is_needed))
     }
 
-    /// Whether a line that it changes has something hidden in it.
+    /// Whether a line that it cannot do without has something hidden in it.
     pub fn holds_secret(&self) -> bool {
         self.files
             .iter()
-            .any(|patch| patch.hunks.iter().flat_map(|hunk| hunk.old.clone()).any(|line| !self.may_show(patch, line)))
+            .any(|patch| patch.hunks.iter().flat_map(Hunk::needed).any(|line| !self.may_show(patch, line, true)))
     }
 
     /// For `patch -p1` in this folder.
     pub fn diff(&self, folder: &str) -> String {
         let one = |patch: &FilePatch| {
+            let needed: foldhash::HashSet<usize> = patch.hunks.iter().flat_map(Hunk::needed).collect();
             unified::diff(&path::relative(folder, &patch.path), patch.file, &patch.hunks, &|line| {
-                self.may_show(patch, line)
+                self.may_show(patch, line, needed.contains(&line))
             })
         };
         self.files.iter().map(one).collect()

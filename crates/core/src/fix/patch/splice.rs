@@ -222,7 +222,7 @@ impl Splicer<'_> {
             })
         };
         let mut known: foldhash::HashMap<_, _> = root.moves.iter().map(sides).map(|[from, to]| (from, to)).collect();
-        let mut blocks = Vec::new();
+        let (targets, mut blocks): (HashSet<_>, _) = (known.values().cloned().collect(), Vec::new());
         for text in moves.iter().map(|pair| hcl::moved(pair)) {
             let [from, to] = parse_snippet(&text)
                 .blocks
@@ -232,7 +232,7 @@ impl Splicer<'_> {
                 .ok_or("Its address cannot be written in HCL.")?;
             match known.get(&from) {
                 Some(other) if *other == to => {}
-                None if !known.contains_key(&to) => {
+                None if !known.contains_key(&to) && !targets.contains(&to) => {
                     known.insert(from, to);
                     blocks.push(text);
                 }

@@ -22,12 +22,10 @@ pub fn diff(name: &str, file: Option<&SourceFile>, hunks: &[Hunk], may_show: &dy
     let mut growth = 0;
     for group in hunks.chunk_by(is_near) {
         let (start, end) = (group[0].old.start, group[group.len() - 1].old.end);
-        // Less context on one side would tell `patch` that the file ends there.
-        let shown = (1..=CONTEXT).take_while(|&n| {
-            start.checked_sub(n).is_none_or(may_show) && (end + n > line_count || may_show(end + n - 1))
-        });
-        let context = shown.count();
-        let old = start.saturating_sub(context)..(end + context).min(line_count);
+        // More context before than after would tell `patch` that the file ends there.
+        let after = (end..end + CONTEXT).take_while(|&at| at >= line_count || may_show(at)).count();
+        let before = (start.saturating_sub(after)..start).rev().take_while(|&at| may_show(at)).count();
+        let old = start - before..(end + after).min(line_count);
         let (mut body, mut at, mut new_count) = (String::new(), old.start, old.len());
         for hunk in group {
             (at..hunk.old.start).for_each(|at| push_line(&mut body, ' ', line(at)));

@@ -6,8 +6,9 @@ use foldhash::HashSet;
 use super::written::references_in;
 use super::{Argument, Body, Config, Declaration, Expression, ModuleId, Reference, Referent};
 use crate::plan::ID;
-use crate::source::code::Code;
+use crate::source::code::{Code, is_local};
 use crate::source::syntax::{self, Expr, Kind, Span};
+use crate::source::{SourceFile, path};
 use crate::value::Value;
 
 /// What the language itself reads, and a plan does not list among the arguments.
@@ -33,6 +34,7 @@ pub enum Difference {
 
 pub struct Comparison<'c> {
     pub config: &'c Config<'c>,
+    pub files: &'c [SourceFile],
     /// Some reference reads an `id` where the plan's reads a name, as after our own fix.
     pub is_relinked: bool,
 }
@@ -42,16 +44,15 @@ pub fn is_meta(name: &str) -> bool {
     META_ARGUMENTS[..8].contains(&name)
 }
 
-/// What a reference leads to, and the attribute or output that it reads there.
-fn subject<'r>(reference: &'r Reference, code: &Code) -> Option<((u8, &'r str), &'r str)> {
+/// What a reference leads to, unless that is only a name of the expression's own.
+fn subject<'r>(reference: &'r Reference, code: &Code) -> Option<Referent<'r>> {
     match reference.referent() {
-        Referent::Variable(name) => Some(((0, name), "")),
-        Referent::Local(name) => Some(((1, name), "")),
-        Referent::Module { call, output } => Some(((2, call), output.unwrap_or_default())),
-        Referent::Block { address, attribute, .. } if code.blocks.contains_key(address) => {
-            Some(((3, address), attribute.split(['.', '[']).next().unwrap_or_default()))
+        Referent::Module { call, .. } => Some(Referent::Module { call, output: None }),
+        Referent::Block { address, .. } => {
+            code.blocks.contains_key(address).then_some(Referent::Block { address, key: "", attribute: "" })
         }
-        _ => None,
+        Referent::EachValue | Referent::Other => None,
+        named => Some(named),
     }
 }
 
@@ -71,6 +72,12 @@ impl Comparison<'_> {
         }
         for call in module.calls.iter().map(|&id| &config.modules[id]) {
             let (address, written) = find(format!("module.{}", call.name))?;
+            let sources = written.body.value("source").and_then(Expr::scalar).zip(call.source.as_deref());
+            if sources.is_some_and(|(ours, theirs)| {
+                (is_local(ours) || is_local(theirs)) && path::join("", ours) != path::join("", theirs)
+            }) {
+                return Err(Difference::Argument(address, "source".to_owned(), written.span));
+            }
             self.declaration(&call.call, written, code)
                 .map_err(|(name, span)| Difference::Argument(address, name, span))?;
         }
@@ -82,9 +89,14 @@ impl Comparison<'_> {
         }
         for variable in &module.variables {
             let (address, written) = find(format!("var.{}", variable.name))?;
-            // A type can reorder a list or fill an object in, so only a plain default is compared.
-            let both =
-                written.body.value("default").filter(|value| value.scalar().is_some()).zip(variable.default.as_ref());
+            // A type can convert a default, reorder a list or fill an object in.
+            let is_kept = |(value, default): &(&Expr, &Value)| match (&value.kind, default) {
+                (Kind::Text(_), Value::Text(_))
+                | (Kind::Number(_), Value::Number(_))
+                | (Kind::Bool(_), Value::Bool(_)) => true,
+                _ => value.is_constant && written.body.value("type").is_none(),
+            };
+            let both = written.body.value("default").zip(variable.default.as_ref()).filter(is_kept);
             if let Some((value, _)) = both.filter(|(value, default)| !value.gives(default)) {
                 return Err(Difference::Argument(address, "default".to_owned(), value.span));
             }
@@ -112,6 +124,9 @@ impl Comparison<'_> {
             };
             agrees.then_some(()).ok_or_else(|| (name.to_owned(), written.span))?;
         }
+        if planned.depends_on.len() != written.body.value("depends_on").map_or(0, |list| list.items().len()) {
+            return Err(("depends_on".to_owned(), written.span));
+        }
         let is_own =
             |name: &str| if written.kind == "module" { !META_ARGUMENTS.contains(&name) } else { !is_meta(name) };
         self.body(&planned.arguments, written, &is_own, code)
@@ -125,7 +140,8 @@ impl Comparison<'_> {
         code: &Code,
     ) -> Result<(), (String, Span)> {
         // In JSON, what looks like an attribute may be an empty list of blocks.
-        let is_plain = |value: &Expr| !matches!(value.kind, Kind::List(_) | Kind::Object(_) | Kind::Null);
+        let is_json = self.files[written.span.file].is_json();
+        let is_plain = |value: &Expr| !(is_json && matches!(value.kind, Kind::List(_) | Kind::Object(_) | Kind::Null));
         let mut values = foldhash::HashMap::default();
         for attribute in written.body.attributes.iter().filter(|attribute| is_own(&attribute.name)) {
             if planned.get(&attribute.name).is_none() && is_plain(&attribute.value) {
@@ -137,7 +153,8 @@ impl Comparison<'_> {
             let blocks = || written.body.blocks.iter().filter(|block| block.name() == name);
             let agrees = match (argument, values.get(name)) {
                 (Argument::Expression(planned), Some(value)) => self.agree(planned, value, code),
-                (Argument::Blocks(_), Some(_)) => true,
+                // A call without references looks like an empty block.
+                (Argument::Blocks(_), Some(value)) => is_json || value.scalar().is_none(),
                 (Argument::Blocks(bodies), None)
                     if blocks().all(|block| block.kind == name && block.labels.is_empty()) =>
                 {
@@ -162,15 +179,31 @@ impl Comparison<'_> {
             let is_shaped = matches!((&written.kind, constant), (Kind::Object(_), Value::List(_)));
             return is_shaped || written.gives(constant);
         }
+        if planned.constant.is_some() && matches!(written.kind, Kind::Call(..)) {
+            return false;
+        }
         let references = references_in(written);
         let [theirs, ours] = [&planned.references, &references]
             .map(|all| HashSet::from_iter(all.iter().filter_map(|reference| subject(reference, code))));
-        let subjects = [&theirs, &ours].map(|all| HashSet::from_iter(all.iter().map(|(subject, _)| *subject)));
-        let by_id = HashSet::from_iter(
-            ours.iter().filter(|(_, read)| read.rsplit('_').next() == Some(ID)).map(|(subject, _)| *subject),
-        );
-        let mut changed = theirs.iter().filter(|read| !read.1.is_empty() && !ours.contains(read)).peekable();
+        // Older plans keep only the start of a reference.
+        let starts = references
+            .iter()
+            .map(Reference::as_str)
+            .flat_map(|text| text.match_indices(['.', '[']).map(|(end, _)| &text[..end]).chain([text]));
+        let starts = HashSet::from_iter(starts);
+        let by_id = references.iter().filter_map(|reference| reference.as_str().rsplit_once('.'));
+        let by_id =
+            HashSet::from_iter(by_id.filter(|(_, read)| read.rsplit('_').next() == Some(ID)).map(|(start, _)| start));
+        // Releases differ on how they escape a key.
+        let is_comparable = |text: &&str| {
+            text.is_ascii()
+                && !text.contains(['\\', '$', '%'])
+                && text.matches('"').count() <= 2 * text.matches('[').count()
+        };
+        let listed =
+            planned.references.iter().filter(|reference| subject(reference, code).is_some()).map(Reference::as_str);
+        let mut changed = listed.filter(is_comparable).filter(|text| !starts.contains(text)).peekable();
         self.is_relinked |= changed.peek().is_some();
-        subjects[0] == subjects[1] && changed.all(|(subject, _)| by_id.contains(subject))
+        theirs == ours && changed.all(|text| text.rsplit_once('.').is_some_and(|(start, _)| by_id.contains(start)))
     }
 }

@@ -9,7 +9,7 @@ use crate::value::Value;
 pub struct Reference<'a>(pub(super) Cow<'a, str>);
 
 /// What a reference names, within the module that it stands in.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Referent<'r> {
     Variable(&'r str),
     /// The plan does not define locals.

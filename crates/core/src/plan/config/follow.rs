@@ -304,7 +304,7 @@ impl<'c> Walk<'c> {
         let from_file =
             || config.source.as_ref()?.values.get(name).filter(|_| module == ROOT_MODULE).map(|entry| &entry.value);
         let given = call.and_then(|call| call.body.value(name)).or_else(from_file);
-        let is_set = given.is_some() || module == ROOT_MODULE;
+        let is_set = module == ROOT_MODULE || (given.is_some() && config.is_own_code(caller));
         self.way.trace.inputs.push(Input { module: config.address_of(module), name: name.to_owned(), is_set });
         let key = self.keys.iter().find(|(id, _)| *id == module).map_or(Pick::Any, |(_, key)| *key);
         let default = || config.code(module)?.blocks.get(&format!("var.{name}"))?.body.value("default");
@@ -364,9 +364,9 @@ fn call<'c>(task: &Task<'c>, name: &str, arguments: &'c [Expr]) -> Vec<Task<'c>>
     let each = |wanted: &[Pick<'c>]| arguments.iter().map(|argument| task.on(argument, wanted)).collect();
     let within = |first: Pick<'c>| [&[first], wanted].concat();
     match (name, arguments) {
-        ("try" | "coalesce" | "coalescelist" | "merge" | "tomap" | "tostring" | "sensitive" | "nonsensitive", _) => {
-            each(wanted)
-        }
+        ("try" | "coalesce" | "coalescelist" | "tomap" | "tostring" | "sensitive" | "nonsensitive", _) => each(wanted),
+        // The last one wins.
+        ("merge", _) => arguments.iter().rev().map(|argument| task.on(argument, wanted)).collect(),
         // These keep the items, and not their places.
         ("toset" | "tolist" | "concat" | "compact" | "distinct" | "values" | "sort" | "reverse" | "setunion", _) => {
             each(&wanted.get(1..).map_or(Vec::new(), |rest| [&[Pick::Any], rest].concat()))

@@ -25,7 +25,7 @@ pub struct Input {
     /// The module's address without instance keys; empty for a variable of the root module.
     pub module: String,
     pub name: String,
-    /// The call gives it a value. Otherwise it has its default.
+    /// A call in the user's own code gives it a value.
     pub is_set: bool,
 }
 
@@ -155,7 +155,9 @@ impl<'c, 'a> Tracer<'c, 'a> {
                 None,
             ),
             Referent::Variable(name) => {
-                let is_set = module.parent.is_none() || module.call.arguments.get(name).is_some();
+                let is_set = module
+                    .parent
+                    .is_none_or(|caller| module.call.arguments.get(name).is_some() && config.is_own_code(caller));
                 self.trace.inputs.push(Input { module: config.address_of(site.module), name: name.to_owned(), is_set });
                 if let Some((caller, given)) = module.parent.zip(module.call.arguments.get(name)) {
                     self.visit(

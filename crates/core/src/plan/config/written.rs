@@ -137,7 +137,9 @@ impl<'a> Config<'a> {
 
     /// Whether neither it nor a module around it is downloaded.
     pub fn is_own_code(&self, module: ModuleId) -> bool {
-        self.foreign_call(&self.address_of(module)).is_none()
+        let mut outward =
+            std::iter::successors(Some(&self.modules[module]), |inner| inner.parent.map(|id| &self.modules[id]));
+        outward.all(|module| module.source.as_deref().is_none_or(|source| source.starts_with(['.', '/'])))
     }
 
     /// The modules that have the same code as this one, itself too. `None` if only the source could tell.

@@ -18,7 +18,11 @@ pub fn effects(apply: Apply, step: Step) -> Vec<Harm> {
     let Apply { world, objects, .. } = apply;
     match step {
         Step::Delete(id) if !world.resource(id).action.deletes() && world.prevents_destroy(id) => {
-            vec![Harm { remarks: vec![Remark::Prevented], ..Harm::new(Mechanism::Refused, step, id) }]
+            vec![Harm {
+                remarks: vec![Remark::Prevented],
+                argument: vec!["prevent_destroy".to_owned()],
+                ..Harm::new(Mechanism::Refused, step, id)
+            }]
         }
         Step::Delete(id) if world.delete_is_real(id) => {
             let harm = || Some(Harm::new(Mechanism::Refused, step, id));

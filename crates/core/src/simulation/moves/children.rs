@@ -54,10 +54,7 @@ fn children(world: &World, index: &Index, parent: Id) -> Vec<Id> {
         let beside = world.plans.starting_with(old.workspace, &address::join(old.module(), ""));
         let near =
             &holders[holders.partition_point(|&id| id < beside.start)..holders.partition_point(|&id| id < beside.end)];
-        let is_crowded = near.len() > crate::crowd::FEW
-            && world.plans.instances(old.workspace, &block).len() > 1
-            && old.before.get(crate::plan::ID).as_str() != Some(name);
-        found.extend(near.iter().filter(|_| !is_crowded).filter(|&&id| world.resource(id).depends_on_block(&block)));
+        found.extend(world.comparable(near.iter(), parent).filter(|&&id| world.resource(id).depends_on_block(&block)));
     });
     found.retain(|&id| {
         id != parent && world.resource(id).action == Action::Delete && world.resource(id).deposed.is_none()
