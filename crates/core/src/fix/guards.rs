@@ -1,16 +1,20 @@
 //! Fixes for a step that the resource's own settings refuse.
 
-use super::{Fix, Fixer, Stage};
+use super::{Fix, Fixer, Stage, hcl};
 use crate::catalog::key::provider_setting;
 use crate::plan::Action;
 use crate::prose::Prose;
-use crate::simulation::harm::Harm;
+use crate::simulation::harm::{Harm, Remark};
 use crate::text::printable;
 
 const DESTROYS: &str = "The object is then destroyed, with its contents.";
 
 impl Fixer<'_> {
     pub(super) fn lift_guard(&self, harm: &Harm) -> Vec<Fix> {
+        if harm.remarks.contains(&Remark::Prevented) {
+            let fix = Fix::new(Stage::ThisApply, "Allow it to be destroyed", DESTROYS);
+            return vec![self.edit(fix, self.resource(harm.child), hcl::lifecycle("prevent_destroy = false"))];
+        }
         let Some(guard) = harm.guard.map(|number| &self.world.catalog.guards[number]) else {
             let turn_off = |flag: &String| self.lift_in_block(harm, format!("{} = false", self.redactor.key(flag)));
             return Vec::from_iter(harm.argument.first().map(turn_off));

@@ -135,6 +135,7 @@ fn a_what_if_stops_at_prevent_destroy_and_leaves_nothing_deleted() {
         let report = suppose(&role_and_policy(), lifecycles);
         assert_eq!(lines(&report), [format!("certain refused: {refusing} -> {refusing}")]);
         assert!(report.groups[0].explanation.contains("`prevent_destroy`"));
+        assert_eq!(report.groups[0].fixes[0].hcl.as_deref(), Some("lifecycle {\n  prevent_destroy = false\n}"));
         assert_eq!(report.apply.unwrap().left_deleted, NONE);
     }
 }
