@@ -105,6 +105,7 @@ test("the details show a diff, and copy a fix", async ({ page, context }) => {
   await expect(page.locator(".diff")).not.toContainText("traffic_routing_method");
   await button(page, "Show unchanged attributes").click();
   await expect(page.locator(".diff")).toContainText("traffic_routing_method");
+  await page.locator(".other-fixes summary").click();
   await button(page, "Copy the command").click();
   await expect(button(page, "Copied")).toBeVisible();
   expect(await page.evaluate(() => navigator.clipboard.readText())).toContain(`-replace='${ENDPOINT}'`);

@@ -27,7 +27,7 @@ resource "terraform_data" "audit" {
     replace_triggered_by = [
       terraform_data.schema,
       # terraform_data.queue.id,
-    ] # The password does not matter to it.
+    ] # Only the schema matters to it.
     create_before_destroy = false
   }
 
