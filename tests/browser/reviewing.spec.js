@@ -183,10 +183,11 @@ test("the page leads with what differs from the approved plan, until that is rem
 
 test("a command is shown for one shell, with a switch", async ({ page }) => {
   await open(page, viewer.recorded("aws-iam-role-foreach-one-replaced"));
-  const command = details(page).locator("pre.code", { hasText: "-replace" });
-  const forSh = await command.textContent();
+  const commands = details(page).locator("pre.code", { hasText: "-replace" });
+  await expect(commands).toHaveText([/^terraform apply \\/, /^terraform plan \\/]);
+  const forSh = await commands.allTextContents();
   await button(page, "Show it for PowerShell").click();
-  await expect(command).not.toHaveText(forSh);
+  for (const [at, text] of forSh.entries()) await expect(commands.nth(at)).not.toHaveText(text);
   await button(page, "Show it for sh").click();
-  await expect(command).toHaveText(forSh);
+  await expect(commands).toHaveText(forSh);
 });
