@@ -5,8 +5,6 @@ import { chromiumOptions } from "../scripts/lib/chromium.js";
 /** @typedef {import("@playwright/test").Page} Page */
 /** @typedef {{ since: number, tasks: number[], chosenAt: number, readyAt: number, lastLabelAt: number }} Clock */
 
-/** A person takes at least this long to pick a file. */
-const CHOOSING_MS = 2000;
 /** A new browser is busy with itself at first. */
 const SETTLING_MS = 2000;
 const PATIENCE_MS = 120_000;
@@ -60,20 +58,25 @@ async function waitForClock(page, isDone) {
 }
 
 /**
- * From file chosen to graph painted.
+ * From file chosen to graph painted. It is chosen as soon as the page is up.
  * @param {Page} page @param {string} site @param {string} plan
- * @param {number} pauseMs Between the page being usable and the file being chosen.
  */
-export async function measureLoad(page, site, plan, pauseMs) {
+export async function measureLoad(page, site, plan) {
   await page.goto(site);
   // Playwright's own script takes a long task to load, which this gets over with.
   await page.locator("orphan-map[data-state=empty]").evaluate(() => {});
   await page.evaluate("clock.since = performance.now()");
-  await page.waitForTimeout(pauseMs);
   await page.locator("input[type=file]").first().setInputFiles(plan);
   await waitForClock(page, (clock) => clock.readyAt > 0);
   const { chosenAt, readyAt } = await readClock(page);
   return readyAt - chosenAt;
+}
+
+/** From navigation to graph painted. @param {Page} page @param {string} url With `?src=`. */
+export async function measureLink(page, url) {
+  await page.goto(url, { waitUntil: "commit" });
+  await waitForClock(page, (clock) => clock.readyAt > 0);
+  return (await readClock(page)).readyAt;
 }
 
 /**
@@ -81,7 +84,7 @@ export async function measureLoad(page, site, plan, pauseMs) {
  * @param {Page} page @param {string} site @param {string} plan
  */
 export async function measureViewer(page, site, plan) {
-  const paintedMs = await measureLoad(page, site, plan, CHOOSING_MS);
+  const paintedMs = await measureLoad(page, site, plan);
   await explore(page);
   return {
     paintedMs,

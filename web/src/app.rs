@@ -21,12 +21,11 @@ use crate::message::{Event, Message};
 use crate::paint::Paint;
 use crate::state::{Shared, State};
 use crate::workers::Workers;
-use crate::{examples, history, page_events, scrolling};
+use crate::{history, page_events, scrolling};
 
 /// A smaller change of width is not worth a new scene.
 const WIDTH_STEP: i32 = 24;
 const WELCOME_WIDTH: i32 = 760;
-const REHEARSALS: u32 = 12;
 /// Ids from here on are not the model's. An export's tells which it is.
 const OWN_IDS: u32 = u32::MAX - 16;
 
@@ -51,7 +50,6 @@ pub struct App {
     preview: Option<Shared<Scene>>,
     is_dragging: bool,
     was_hidden: bool,
-    rehearsals: u32,
     _listeners: Vec<EventListener>,
 }
 
@@ -92,11 +90,9 @@ impl Component for App {
             exports_diffs: false,
             preview: None,
             is_dragging: false,
-            rehearsals: 0,
         };
         app.workers.warm_up(app.page.worker());
         app.tell(Event::Start(app.home()));
-        app.rehearse();
         app.state = app.current_state();
         app
     }
@@ -231,7 +227,6 @@ impl App {
             self.exporting.pop();
         }
         match (body, export) {
-            (Reply::Rehearsed(_), _) => self.rehearse(),
             (Reply::Previewed(scene), _) => self.preview = scene.map(|scene| Shared(scene.into())),
             (Reply::Rules(known), _) => {
                 self.rules.iter_mut().zip([known]).for_each(|(open, known)| open.1 = Some(Shared(known.into())))
@@ -242,14 +237,6 @@ impl App {
                 spawn_local(async move { export.save(&host.runtime, content.0).await.unwrap_or_else(fail) });
             }
             (body, _) => self.tell(Event::Replied(worker, Envelope { id, body })),
-        }
-    }
-
-    /// Uses the moments in which the reader looks for a file. It goes a round at a time, so a file waits for one at most.
-    fn rehearse(&mut self) {
-        if self.host().is_standalone() && self.page.status() == Status::Empty && self.rehearsals < REHEARSALS {
-            self.rehearsals += 1;
-            self.ask(OWN_IDS, Request::Rehearse(examples::rehearsal()));
         }
     }
 
@@ -266,6 +253,7 @@ impl App {
     fn painted(&mut self) {
         if matches!(self.paint, Paint::Awaited { .. }) {
             self.paint = Paint::Done;
+            self.ask(OWN_IDS, Request::Copy);
             self.tell_state();
             if let Some(picture) = self.page.picture() {
                 self.host().emit("loaded", &Loaded { verdict: &picture.summary.verdict });

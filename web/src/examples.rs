@@ -57,10 +57,3 @@ impl Example {
         self.files.iter().flat_map(|(name, text)| intake::from_text(name, &(*text).into())).collect()
     }
 }
-
-/// The examples many times over: enough work to make the worker's code hot, and brief enough to delay no plan.
-pub fn rehearsal() -> Vec<Upload> {
-    const COPIES: i32 = 12;
-    let all: String = EXAMPLES.iter().flat_map(|example| example.files).map(|(_, text)| *text).collect();
-    intake::from_text("rehearsal", &js_sys::JsString::from(all).repeat(COPIES))
-}

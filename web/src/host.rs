@@ -4,7 +4,7 @@ use gloo::utils::window;
 use js_sys::Promise;
 use orphanmap_layout::View;
 use orphanmap_page::{History, Place};
-use orphanmap_wasm::protocol::encode;
+use orphanmap_wasm::protocol::plain_object;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, CustomEvent, CustomEventInit, Element, HtmlElement, Worker};
@@ -118,7 +118,7 @@ impl Host {
     /// None bubbles: an `error` would reach the page's own handler.
     pub fn emit(&self, name: &str, detail: &impl Serialize) {
         let init = CustomEventInit::new();
-        init.set_detail(&encode(detail).unwrap_or_default());
+        init.set_detail(&plain_object(detail).unwrap_or_default());
         if let Ok(event) = CustomEvent::new_with_event_init_dict(name, &init) {
             let _ = self.element.dispatch_event(&event);
         }

@@ -25,6 +25,11 @@ use app::{App, AppProps};
 use host::{Host, Runtime};
 use message::Message;
 
+/// It is both faster and smaller than the standard one.
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 #[wasm_bindgen]
 pub struct Viewer(AppHandle<App>);
 

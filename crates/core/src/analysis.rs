@@ -1,6 +1,6 @@
 //! Runs the stages in order, and keeps what later questions need.
 
-use crate::catalog::Catalog;
+use crate::catalog::{self, Catalog};
 use crate::fix::{self, Patch, Rewrite, SafeEdits};
 use crate::input::{InputError, Inputs, Intake, Problem, Use};
 use crate::links::{Facts, Links, Types};
@@ -67,12 +67,12 @@ pub struct Analysis<'a> {
 impl<'a> Analysis<'a> {
     /// Reads and judges the inputs. It fails only if none could be read; otherwise see [`Self::errors`].
     pub fn new(inputs: &'a Inputs) -> Result<Self, Vec<InputError>> {
-        Self::with_catalog(inputs, |wanted| Catalog::load(inputs, wanted))
+        Self::with_uses(inputs).0
     }
 
     /// Like [`Self::new`], with what became of each file, in the order in which they were added or refused.
     pub fn with_uses(inputs: &'a Inputs) -> (Result<Self, Vec<InputError>>, Vec<Use>) {
-        let outcome = Self::read(inputs, |wanted| Catalog::load(inputs, wanted));
+        let outcome = Self::read(inputs, |types| Catalog::for_types(inputs, types));
         let uses = outcome.as_ref().map_or_else(|intake| &intake.uses, |analysis| &analysis.intake.uses).clone();
         (outcome.map_err(|intake| intake.errors), uses)
     }
@@ -95,18 +95,13 @@ impl<'a> Analysis<'a> {
         inputs: &'a Inputs,
         load: impl FnOnce(&dyn Fn(&str) -> bool) -> (Catalog, Vec<InputError>),
     ) -> Result<Self, Vec<InputError>> {
-        Self::read(inputs, load).map_err(|intake| intake.errors)
+        Self::read(inputs, |types| load(&|prefix| catalog::has_prefix(types, prefix))).map_err(|intake| intake.errors)
     }
 
-    fn read(
-        inputs: &'a Inputs,
-        load: impl FnOnce(&dyn Fn(&str) -> bool) -> (Catalog, Vec<InputError>),
-    ) -> Result<Self, Intake> {
+    /// `load` is given the types in use.
+    fn read(inputs: &'a Inputs, load: impl FnOnce(&[&str]) -> (Catalog, Vec<InputError>)) -> Result<Self, Intake> {
         let plan::Loaded { plans, reports, mut intake } = plan::load(inputs);
-        let data = plans.workspaces.iter().flat_map(|workspace| &workspace.data_sources);
-        let prefixes: foldhash::HashSet<&str> =
-            plans.resources.iter().chain(data).map(|resource| resource.prefix()).collect();
-        let (catalog, mistakes) = load(&|prefix| prefixes.contains(prefix));
+        let (catalog, mistakes) = load(&plans.type_names());
         for mistake in mistakes {
             match inputs.rules.iter().find(|file| file.name == mistake.file) {
                 Some(file) => intake.fail(file, mistake.problem),
@@ -175,8 +170,8 @@ impl<'a> Analysis<'a> {
 
     /// Records what differs from the approved plans, or from a report with diffs. The report gains no diffs by it.
     pub fn compare_with(&mut self, baseline: &Inputs) -> Result<(), Vec<InputError>> {
-        let mut approved =
-            Analysis::with_catalog(baseline, |wanted| (Catalog::load(self.inputs, wanted).0, Vec::new()))?;
+        let mut approved = Analysis::read(baseline, |types| (Catalog::for_types(self.inputs, types).0, Vec::new()))
+            .map_err(|intake| intake.errors)?;
         if !approved.errors().is_empty() {
             return Err(approved.intake.errors);
         }

@@ -20,7 +20,6 @@ pub mod catalog;
 mod crowd;
 mod fix;
 pub mod input;
-mod json;
 mod limit;
 mod links;
 mod order;
@@ -35,8 +34,9 @@ pub mod source;
 pub mod text;
 #[cfg(test)]
 mod trials;
-mod value;
 mod version;
+
+use orphanmap_json::{self as json, value};
 
 pub use analysis::{Analysis, SafeFixes, Unanswered, WhatIfError};
 pub use catalog::{Catalog, Confidence, Effect, Kind, Mechanism};

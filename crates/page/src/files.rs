@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use orphanmap_core::input::{Role, is_saved_plan, is_worth_entering, is_worth_reading};
+use orphanmap_core::input::{Incoming, Role, is_saved_plan, is_worth_entering, is_worth_reading};
 use orphanmap_core::sort::SmallSort;
 use orphanmap_core::{Inputs, Origin, Use};
 use serde::{Deserialize, Serialize};
@@ -39,13 +39,17 @@ impl<C> Upload<C> {
         if self.is_in_folder { Origin::InFolder } else { Origin::Named }
     }
 
-    /// A baseline has no use for source.
     pub fn add_to(&self, inputs: &mut Inputs, bytes: Vec<u8>) {
-        if self.is_baseline {
-            inputs.add(&self.name, bytes, self.origin())
-        } else {
-            inputs.add_any(&self.name, bytes, self.origin())
-        }
+        self.adder()(inputs, &self.name, bytes, self.origin());
+    }
+
+    pub fn add_arrived_to(&self, inputs: &mut Inputs, file: Incoming) {
+        inputs.add_arrived(&self.name, file, self.origin(), self.adder());
+    }
+
+    /// A baseline has no use for source.
+    fn adder(&self) -> fn(&mut Inputs, &str, Vec<u8>, Origin) {
+        if self.is_baseline { Inputs::add } else { Inputs::add_any }
     }
 
     pub fn role(&self) -> Role {
@@ -140,6 +144,11 @@ impl<C> Input<C> {
         let is_of_no_use = self.used_as.as_ref().is_some_and(Use::is_none);
         self.own_name == name && !self.upload.is_baseline && (is_of_no_use || (self.is_rules() && name != PASTED_RULES))
     }
+}
+
+/// Puts the copies that a worker has made in place of the files.
+pub(crate) fn keep<C>(inputs: &mut [Input<C>], copies: Vec<C>) {
+    inputs.iter_mut().zip(copies).for_each(|(own, copy)| own.upload.content = copy);
 }
 
 /// Puts files that came together at the end of the list. `number` gives a new number each time.

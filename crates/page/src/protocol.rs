@@ -33,8 +33,8 @@ pub enum Request<C> {
     Preview(Vec<Upload<C>>, i32),
     /// What is known about the type of this name, and which names are like it.
     Rules(String),
-    /// Plans to analyse and forget. Browsers optimise wasm only once it has run, so the real plan is then quicker.
-    Rehearse(Vec<Upload<C>>),
+    /// The picture is on the screen, so there is time to copy the large files.
+    Copy,
 }
 
 /// What a picture is of.
@@ -70,14 +70,13 @@ pub enum Format {
 #[derive(Serialize, Deserialize)]
 pub enum Reply<C> {
     Progress(Progress),
-    /// A copy of each file as it was read, since the one on disk may change.
+    /// A copy of each file as it was read, since the one on disk may change. Those of large plans wait for `Copy`.
     Read(Vec<C>),
     Loaded(Loaded),
     Shown(Box<Picture>),
     Exported(C),
     Rules(KnownRules),
     Previewed(Option<Scene>),
-    Rehearsed(Option<Box<Picture>>),
     /// It could not be done, for this reason.
     Refused(String),
 }

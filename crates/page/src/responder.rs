@@ -24,9 +24,8 @@ impl Responder {
                 let sight = Sight { width, ..Sight::default() };
                 Reply::Previewed(Analysis::new(&contents.own).ok().map(|plan| Session::new(plan).picture(&sight).scene))
             }
-            (Request::Rehearse(_), _) => Reply::Rehearsed(
-                Analysis::new(&contents.own).ok().map(|plan| Session::new(plan).picture(&Sight::default())),
-            ),
+            // Only the browser holds the files.
+            (Request::Copy, _) => Reply::Read(Vec::new()),
             (Request::Rules(type_name), _) => {
                 let inputs = self.inputs.unwrap_or(&contents.own);
                 let catalog = self.catalog.get_or_insert_with(|| Catalog::load(inputs, |_| true).0);
@@ -42,6 +41,11 @@ impl Responder {
             }
             (Request::Show(..) | Request::Export(..), None) => Reply::Refused("No plan is loaded.".to_owned()),
         }
+    }
+
+    /// The files that were loaded, but for a baseline.
+    pub fn inputs(&self) -> Option<&'static Inputs> {
+        self.inputs
     }
 
     fn load<C>(&mut self, uploads: &[Upload<C>], contents: Contents, sight: &Sight) -> Loaded {

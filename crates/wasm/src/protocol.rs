@@ -1,14 +1,35 @@
-//! Messages between the page and its worker, as JavaScript values.
+//! Messages between the page and its worker: one JSON text, with its files beside it.
+//!
+//! An object for each part would cross between wasm and JavaScript thousands of times, on the page's own thread.
 
-use js_sys::Array;
+use std::cell::RefCell;
+
+use js_sys::{Array, JSON};
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
-use wasm_bindgen::JsValue;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use wasm_bindgen::{JsCast, JsError, JsValue};
 use web_sys::Blob;
 
 /// A file's bytes, which the browser holds.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Content(#[serde(with = "serde_wasm_bindgen::preserve")] pub Blob);
+#[derive(Clone, PartialEq)]
+pub struct Content(pub Blob);
+
+thread_local! {
+    /// Those of the message that is being written or read. Its text holds their places.
+    static FILES: RefCell<Array> = RefCell::default();
+}
+
+impl Serialize for Content {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_u32(FILES.with_borrow(|files| files.push(&self.0)) - 1)
+    }
+}
+
+impl<'de> Deserialize<'de> for Content {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        u32::deserialize(deserializer).map(|at| Self(FILES.with_borrow(|files| files.get(at)).unchecked_into()))
+    }
+}
 
 impl Content {
     pub fn of_text(text: &JsValue) -> Option<Self> {
@@ -20,10 +41,24 @@ pub type Upload = orphanmap_page::files::Upload<Content>;
 pub type Request = orphanmap_page::protocol::Request<Content>;
 pub type Reply = orphanmap_page::protocol::Reply<Content>;
 
+fn json(value: &impl Serialize) -> Result<String, JsError> {
+    Ok(serde_json::to_string(value)?)
+}
+
 pub fn encode(message: &impl Serialize) -> Result<JsValue, JsValue> {
-    Ok(message.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
+    let text = json(message);
+    Ok(Array::of2(&FILES.take(), &text?.into()).into())
 }
 
 pub fn decode<T: DeserializeOwned>(message: JsValue) -> Result<T, JsValue> {
-    Ok(serde_wasm_bindgen::from_value(message)?)
+    let parts: Array = message.unchecked_into();
+    FILES.set(parts.get(0).unchecked_into());
+    let message = serde_json::from_str(&parts.get(1).as_string().unwrap_or_default());
+    FILES.take();
+    Ok(message.map_err(JsError::from)?)
+}
+
+/// For other people's scripts.
+pub fn plain_object(value: &impl Serialize) -> Result<JsValue, JsValue> {
+    JSON::parse(&json(value)?)
 }

@@ -1,59 +1,78 @@
 //! Files into wasm memory.
 
 use js_sys::{Array, Promise, Reflect, Uint8Array};
-use orphanmap_core::Problem;
+use orphanmap_core::input::Incoming;
+use orphanmap_core::{Inputs, Problem};
 use orphanmap_page::files::Contents;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, File, ReadableStreamByobReader, ReadableStreamDefaultReader};
 
+use crate::copies::{Copies, part_of};
 use crate::protocol::{Content, Upload};
 
-const CHUNK: u32 = 1 << 20;
+pub const CHUNK: u32 = 1 << 20;
 
-/// Also gives each file as it was read. `advance` is told how many more bytes have been read.
-pub async fn read_all(uploads: &[Upload], advance: &mut dyn FnMut(usize)) -> (Contents, Vec<Content>) {
-    let (mut contents, mut copies) = (Contents::default(), Vec::new());
+/// `advance` is told how many more bytes have been read.
+pub async fn read_all(uploads: &[Upload], advance: &mut dyn FnMut(usize)) -> (Contents, Copies) {
+    let (mut contents, mut copies, mut number) = (Contents::default(), Copies::default(), 0);
     contents.own.set_today(&crate::now());
     for (at, upload) in uploads.iter().enumerate() {
         let inputs = contents.ready_for(uploads, at);
-        let Content(blob) = &upload.content;
-        let outcome = match blob.size() > inputs.room() as f64 {
+        let outcome = match upload.content.0.size() > inputs.room() as f64 {
             true => Err(Problem::TooLarge),
-            false => read(blob, advance).await.map_err(|_| Problem::Unreadable),
+            false => read(upload, inputs, advance).await.map_err(|_| Problem::Unreadable),
         };
-        copies.push(Content(outcome.as_ref().map_or(blob, |(_, copy)| copy).clone()));
+        copies.all.push(upload.content.clone());
         match outcome {
-            Ok((bytes, _)) => upload.add_to(inputs, bytes),
+            Ok((file, copy)) => {
+                upload.add_arrived_to(inputs, file);
+                match copy {
+                    Copied::Now(blob) => copies.all[at] = Content(blob),
+                    Copied::Later => copies.owed.push((at, number)),
+                    Copied::Never => {}
+                }
+            }
             Err(problem) => inputs.refuse(&upload.name, problem),
         }
+        number += usize::from(!upload.is_baseline);
     }
     (contents, copies)
 }
 
-/// Allocates once: a growing buffer would leave its old copies in wasm memory, which never shrinks.
-async fn read(blob: &Blob, advance: &mut dyn FnMut(usize)) -> Result<(Vec<u8>, Blob), JsValue> {
-    let size = blob.size() as usize;
-    let mut bytes = Vec::with_capacity(size);
+enum Copied {
+    Now(Blob),
+    Later,
+    /// It is not on the disk.
+    Never,
+}
+
+async fn read(upload: &Upload, inputs: &Inputs, advance: &mut dyn FnMut(usize)) -> Result<(Incoming, Copied), JsValue> {
+    let Content(blob) = &upload.content;
+    let (mut left, is_on_disk) = (blob.size() as usize, blob.is_instance_of::<File>());
+    let (mut file, mut bytes, parts) = (inputs.expect(&upload.name, left), Vec::new(), Array::new());
+    let is_copied_later = |file: &Incoming| upload.is_plan() && file.is_text() && blob.size() > CHUNK.into();
     let next = chunks(blob)?;
-    // A `File` only points to the disk, where it may be overwritten.
-    let copy = blob.is_instance_of::<File>().then(Array::new);
-    let mut chunk = Uint8Array::new_with_length(CHUNK.min(size as u32));
-    while bytes.len() < size {
+    let mut chunk = Uint8Array::new_with_length(CHUNK.min(left as u32));
+    while left > 0 {
         let result = JsFuture::from(next(&Uint8Array::new(&chunk.buffer()))).await?;
         chunk = Reflect::get(&result, &"value".into())?.dyn_into()?;
-        let (start, length) = (bytes.len(), chunk.length() as usize);
-        if length == 0 {
-            return Err("the file has shrunk".into());
-        }
-        bytes.resize(start + length, 0);
-        chunk.copy_to(&mut bytes[start..]);
-        if let Some(parts) = &copy {
-            parts.push(Blob::new_with_u8_array_sequence(&Array::of1(&chunk))?.as_ref());
+        let length = chunk.length() as usize;
+        left = left.checked_sub(length).filter(|_| length > 0).ok_or("the file's size has changed")?;
+        bytes.resize(length.max(bytes.len()), 0);
+        chunk.copy_to(&mut bytes[..length]);
+        file.push(&bytes[..length]);
+        if is_on_disk && !is_copied_later(&file) {
+            parts.push(part_of(&chunk)?.as_ref());
         }
         advance(length);
     }
-    Ok((bytes, copy.map_or(Ok(blob.clone()), |parts| Blob::new_with_blob_sequence(&parts))?))
+    let copy = match () {
+        () if !is_on_disk => Copied::Never,
+        () if is_copied_later(&file) => Copied::Later,
+        () => Copied::Now(Blob::new_with_blob_sequence(&parts)?),
+    };
+    Ok((file, copy))
 }
 
 /// Asks for the next chunk, offering the last one's buffer.

@@ -3,8 +3,9 @@
 use orphanmap_page::files::Contents;
 use orphanmap_page::protocol::{Envelope, Progress};
 use wasm_bindgen::prelude::*;
-use web_sys::DedicatedWorkerGlobalScope;
+use wasm_bindgen_futures::spawn_local;
 
+use crate::copies::Copies;
 use crate::protocol::{Content, Reply, Request, Upload, decode, encode};
 use crate::reading::read_all;
 
@@ -13,21 +14,22 @@ use crate::reading::read_all;
 pub struct Job {
     request: Envelope<Request>,
     contents: Contents,
+    copies: Copies,
 }
 
 /// The only part of answering that waits.
 #[wasm_bindgen]
 pub async fn receive(message: JsValue) -> Result<Job, JsValue> {
     let request: Envelope<Request> = decode(message)?;
-    let contents = match &request.body {
+    let (contents, copies) = match &request.body {
         Request::Load(uploads, _) => read_with_progress(request.id, uploads).await,
-        Request::Rehearse(uploads) | Request::Preview(uploads, _) => read_all(uploads, &mut |_| {}).await.0,
-        _ => Contents::default(),
+        Request::Preview(uploads, _) => read_all(uploads, &mut |_| {}).await,
+        _ => Default::default(),
     };
-    Ok(Job { request, contents })
+    Ok(Job { request, contents, copies })
 }
 
-async fn read_with_progress(id: u32, uploads: &[Upload]) -> Contents {
+async fn read_with_progress(id: u32, uploads: &[Upload]) -> (Contents, Copies) {
     const PERCENT_STEP: u32 = 10;
     let progress = |step: &str, percent| _ = post(id, Reply::Progress(Progress { step: step.to_owned(), percent }));
     let total: f64 = uploads.iter().map(|upload| upload.content.0.size()).sum();
@@ -41,19 +43,21 @@ async fn read_with_progress(id: u32, uploads: &[Upload]) -> Contents {
         }
     };
     let (contents, copies) = read_all(uploads, &mut advance).await;
-    _ = post(id, Reply::Read(copies));
+    _ = post(id, Reply::Read(copies.all.clone()));
     progress("Looking for damage", None);
-    contents
+    (contents, copies)
 }
 
 fn post(id: u32, body: Reply) -> Result<(), JsValue> {
-    let scope: DedicatedWorkerGlobalScope = js_sys::global().unchecked_into();
-    scope.post_message(&encode(&Envelope { id, body })?)
+    crate::scope().post_message(&encode(&Envelope { id, body })?)
 }
 
 #[wasm_bindgen]
 #[derive(Default)]
-pub struct Responder(orphanmap_page::Responder);
+pub struct Responder {
+    answers: orphanmap_page::Responder,
+    copies: Copies,
+}
 
 #[wasm_bindgen]
 impl Responder {
@@ -63,6 +67,16 @@ impl Responder {
     }
 
     pub fn respond(&mut self, job: Job) -> Result<(), JsValue> {
-        post(job.request.id, self.0.answer(job.request.body, job.contents, |text| Content::of_text(&text.into())))
+        let Job { request: Envelope { id, body }, contents, copies } = job;
+        match (&body, self.answers.inputs()) {
+            (Request::Load(..), _) => self.copies = copies,
+            (Request::Copy, Some(inputs)) if !self.copies.owed.is_empty() => {
+                let copies = std::mem::take(&mut self.copies);
+                spawn_local(async move { _ = post(id, Reply::Read(copies.completed(inputs).await)) });
+                return Ok(());
+            }
+            _ => {}
+        }
+        post(id, self.answers.answer(body, contents, |text| Content::of_text(&text.into())))
     }
 }

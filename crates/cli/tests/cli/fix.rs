@@ -63,6 +63,20 @@ fn stale_source_and_a_saved_plan_are_refused() {
 }
 
 #[test]
+fn a_patch_that_needs_a_line_with_a_secret_is_written_and_not_shown() {
+    let (case, folder, queue) = ("round-trips/trigger-in-module-list", Folder::new(), "modules/queue/main.tf");
+    ["main.tf", queue].iter().for_each(|file| _ = folder.add(file, fixture(&format!("{case}/after/{file}"))));
+    let text = contents(&folder)[queue].replace("Only the schema matters to it.", "The password is hunter2.");
+    fs::write(folder.path(queue), text).unwrap();
+    let (plan, rules) = (format!("{case}/plan.json"), format!("{case}/rules.toml"));
+    let command = ["fix", &plan, "--source", &folder.path(""), "--rules", &rules];
+    let outcome = run(&command);
+    assert_eq!(outcome.out, "");
+    assert_has(&outcome.error, &["A line of its patch may hold a secret"]);
+    assert_has(&run(&[&command[..], &["--write"]].concat()).error, &["Changed 1 file"]);
+}
+
+#[test]
 fn what_is_not_safe_is_listed_with_its_reason() {
     let case = "cases/aws-aurora-encryption-blocked-by-instance";
     let outcome = run(&["fix", &format!("{case}/plan.json"), "--source", &format!("{case}/after")]);

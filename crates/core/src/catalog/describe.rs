@@ -169,16 +169,19 @@ impl Catalog {
 
     /// A family counts once.
     pub fn rule_count(&self) -> usize {
-        self.rules.chunk_by(|a, b| a.id == b.id).count()
+        self.rules.chunk_by(|a, b| a.id == b.id).count() + self.unread.rule_count
     }
 
     /// Whether any rule's parent is named with this type prefix.
     pub(crate) fn has_rules_for(&self, prefix: &str) -> bool {
         let mut parents = self.rules.iter().flat_map(|rule| &rule.parent.included);
-        parents.any(|glob| glob.as_str().split('_').next() == Some(prefix))
+        self.unread.with_rules.iter().any(|known| known == prefix)
+            || parents.any(|glob| glob.as_str().split('_').next() == Some(prefix))
     }
 
     pub(crate) fn has_keys_for(&self, prefix: &str) -> bool {
-        self.keys.iter().flat_map(|key| &key.types.included).any(|glob| glob.as_str().split('_').next() == Some(prefix))
+        let mut types = self.keys.iter().flat_map(|key| &key.types.included);
+        self.unread.with_keys.iter().any(|known| known == prefix)
+            || types.any(|glob| glob.as_str().split('_').next() == Some(prefix))
     }
 }

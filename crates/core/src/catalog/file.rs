@@ -49,6 +49,11 @@ impl RulesFile {
             return Err((version.span(), message.to_owned()));
         }
         family::expand(table.get_mut())?;
+        Self::from_table(table, lists)
+    }
+
+    /// For a file whose families are written out.
+    pub fn from_table(table: Spanned<DeTable>, lists: &mut Lists) -> Result<Self, Mistake> {
         let mut file = Self::deserialize(Deserializer::from(table)).map_err(located)?;
         file.rule.iter_mut().for_each(|rule| rule.get_mut().link_the_same());
         file.check()?;

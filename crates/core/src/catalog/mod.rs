@@ -1,6 +1,7 @@
 //! What we know about resource types, read from TOML. `docs/rules.md` describes the format.
 
 pub(crate) mod accept;
+pub(crate) mod built_in;
 pub(crate) mod citation;
 pub(crate) mod condition;
 mod describe;
@@ -63,6 +64,7 @@ pub struct Catalog {
     pub(crate) own_guards: usize,
     /// The users' files that hold more than accepted findings.
     pub(crate) files_for_plans: Vec<String>,
+    unread: built_in::Unread,
     lists: Lists,
     /// How many entries were given each made-up id.
     unnamed: HashMap<String, usize>,
@@ -73,23 +75,23 @@ pub struct Catalog {
 impl Catalog {
     /// The users' rules, then the built-in ones for the type prefixes that `wanted` picks.
     pub fn load(inputs: &Inputs, wanted: impl Fn(&str) -> bool) -> (Self, Vec<InputError>) {
+        Self::load_about(inputs, &wanted, None)
+    }
+
+    /// Like [`Self::load`], without the built-in entries that can say nothing of plans with these types.
+    pub(crate) fn for_types(inputs: &Inputs, types: &[&str]) -> (Self, Vec<InputError>) {
+        Self::load_about(inputs, &|prefix| has_prefix(types, prefix), Some(types))
+    }
+
+    fn load_about(inputs: &Inputs, wanted: &dyn Fn(&str) -> bool, types: Option<&[&str]>) -> (Self, Vec<InputError>) {
         let own = inputs.rules.iter().map(|file| (file.name.as_str(), file.text.as_str()));
-        let is_wanted = |(name, _): &(&str, &str)| {
-            let folder = name.split('/').next().unwrap_or_default();
-            folder == "common" || wanted(folder)
-        };
-        let mut built_in: Vec<_> = BUILT_IN.iter().copied().filter(is_wanted).collect();
-        // It holds the lists that the folder's other files use.
-        built_in.order_by_key(|(name, _)| !name.ends_with("/provider.toml"));
         let mut catalog = Self::default();
         let mut errors = catalog.add_all(own);
         (catalog.own_rules, catalog.own_keys) = (catalog.rules.len(), catalog.keys.len());
         catalog.own_guards = catalog.guards.len();
         catalog.expire(inputs.today);
         catalog.lists.clear();
-        let own_files = catalog.files_for_plans.len();
-        errors.extend(catalog.add_all(built_in));
-        catalog.files_for_plans.truncate(own_files);
+        errors.extend(catalog.add_built_in(wanted, types));
         (catalog, errors)
     }
 
@@ -105,23 +107,28 @@ impl Catalog {
     }
 
     fn add(&mut self, name: &str, text: &str) -> Result<(), Problem> {
-        let file = RulesFile::read(text, &mut self.lists).map_err(|(span, message)| Problem::Rules {
+        let mut file = RulesFile::read(text, &mut self.lists).map_err(|(span, message)| Problem::Rules {
             line: Position::of(text, span.start).line,
             message: cut_end(&printable(&message.replace('\n', "; ")), 400),
         })?;
         self.files_for_plans.extend(file.needs_plans().then(|| name.to_owned()));
-        let rule_id = |rule: &Rule| format!("{}.{}", id_part(&rule.parent), id_part(&rule.child));
-        self.rules.extend(completed(file.rule, name, &mut self.unnamed, rule_id));
-        self.keys.extend(completed(file.key, name, &mut self.unnamed, |key| id_part(&key.types) + ".key"));
-        self.guards.extend(completed(file.guard, name, &mut self.unnamed, |guard| id_part(&guard.types) + ".guard"));
         let (mut read, mut line) = (0, 1);
-        for entry in file.accept {
+        for entry in std::mem::take(&mut file.accept) {
             line += text[read..entry.span().start.max(read)].matches('\n').count();
             read = read.max(entry.span().start);
             let mut entry = entry.into_inner();
             (entry.file, entry.line) = (name.to_owned(), line);
             self.accepted.all.push(entry);
         }
+        self.add_entries(name, file);
+        Ok(())
+    }
+
+    fn add_entries(&mut self, name: &str, file: RulesFile) {
+        let rule_id = |rule: &Rule| format!("{}.{}", id_part(&rule.parent), id_part(&rule.child));
+        self.rules.extend(completed(file.rule, name, &mut self.unnamed, rule_id));
+        self.keys.extend(completed(file.key, name, &mut self.unnamed, |key| id_part(&key.types) + ".key"));
+        self.guards.extend(completed(file.guard, name, &mut self.unnamed, |guard| id_part(&guard.types) + ".guard"));
         self.recoveries.extend(file.recovery.into_iter().map(Spanned::into_inner));
         self.risks.extend(file.risk.into_iter().map(Spanned::into_inner));
         self.types.extend(file.r#type.into_iter().map(Spanned::into_inner));
@@ -131,7 +138,6 @@ impl Catalog {
         self.diff.denials.extend(file.diff.denials);
         self.diff.output_readers.extend(file.diff.output_readers);
         self.add_words(file.inference.unwrap_or_default(), file.secrets.unwrap_or_default());
-        Ok(())
     }
 
     fn add_words(&mut self, inference: InferenceWords, secrets: SecretWords) {
@@ -178,6 +184,11 @@ impl Catalog {
     pub fn names_of(&self, type_name: &str) -> Vec<String> {
         self.provider_of(type_name).names_of(type_name)
     }
+}
+
+/// Whether any of the types has this prefix.
+pub(crate) fn has_prefix(types: &[&str], prefix: &str) -> bool {
+    types.iter().any(|name| name.strip_prefix(prefix).is_some_and(|rest| rest.is_empty() || rest.starts_with('_')))
 }
 
 /// Of several entries for which `make_id` gives one id, the second gets `-2`.

@@ -3,12 +3,14 @@
 mod decode;
 pub(crate) mod document;
 mod error;
+mod incoming;
 mod intake;
 pub(crate) mod lock;
 pub(crate) mod search;
 mod sources;
 
 pub use error::{InputError, Position, Problem};
+pub use incoming::Incoming;
 pub(crate) use intake::Intake;
 pub use intake::Use;
 pub use lock::FILE_NAME as LOCK_FILE;
@@ -166,7 +168,11 @@ impl Inputs {
 
     /// Takes a file. One that cannot be read becomes an error of the analysis, and costs no other file.
     pub fn add(&mut self, name: &str, bytes: Vec<u8>, origin: Origin) {
-        let text = match decode::decode(bytes, self.room()) {
+        self.add_text(name, decode::decode(&bytes, self.room()), origin);
+    }
+
+    fn add_text(&mut self, name: &str, text: Result<String, Problem>, origin: Origin) {
+        let text = match text {
             Ok(text) => text,
             Err(Problem::BinaryPlan) if origin == Origin::InFolder && is_saved_plan(name) => {
                 let file = self.file(name, String::new(), origin, Use::Unused("has its JSON beside it".to_owned()));

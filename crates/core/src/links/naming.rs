@@ -5,8 +5,9 @@ use std::borrow::Cow;
 use heck::ToSnakeCase;
 
 use crate::catalog::entries::InferenceWords;
+use crate::json::scan::same_bytes;
 use crate::plan::{ID, Resource};
-use crate::value::{Value, same_bytes};
+use crate::value::Value;
 
 fn singular(word: &str) -> &str {
     if word.ends_with("ss") { word } else { word.strip_suffix("ies").or(word.strip_suffix(['s', 'y'])).unwrap_or(word) }

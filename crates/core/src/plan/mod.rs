@@ -125,6 +125,17 @@ impl<'a> Plans<'a> {
         &self.workspaces[resource.workspace]
     }
 
+    /// Every resource that has values, also those that are no step of the plan.
+    pub fn all_resources(&self) -> impl Iterator<Item = &Resource<'a>> {
+        let others = self.workspaces.iter().flat_map(|own| [&own.data_sources, &own.drift, &own.deferred]);
+        [&self.resources].into_iter().chain(others).flatten()
+    }
+
+    pub fn type_names(&self) -> Vec<&str> {
+        let mut seen = foldhash::HashSet::default();
+        self.all_resources().map(|resource| resource.type_name.as_ref()).filter(|name| seen.insert(*name)).collect()
+    }
+
     pub fn config_of(&self, resource: &Resource) -> &Config<'a> {
         &self.workspace_of(resource).config
     }

@@ -43,11 +43,7 @@ impl Redactor {
         let names = SecretNames::new(&catalog.secrets);
         let mut secret_attributes = HashMap::<String, Vec<String>>::default();
         let mut collector = Collector::new(&names);
-        let others = plans
-            .workspaces
-            .iter()
-            .flat_map(|workspace| workspace.data_sources.iter().chain(&workspace.drift).chain(&workspace.deferred));
-        for resource in plans.resources.iter().chain(others) {
+        for resource in plans.all_resources() {
             if !secret_attributes.contains_key(resource.type_name.as_ref()) {
                 let type_names = catalog.names_of(&resource.type_name);
                 let facts = catalog.types.iter().filter(|facts| facts.name.matches(&type_names));

@@ -6,7 +6,7 @@ use super::notes::note;
 use super::{Denied, NoteKind, Report, verdict};
 use crate::catalog::accept::Item;
 use crate::catalog::pattern::Glob;
-use crate::catalog::{BUILT_IN, Catalog};
+use crate::catalog::{Catalog, built_in};
 use crate::plan::{Id, address};
 use crate::prose;
 use crate::prose::Prose;
@@ -47,7 +47,7 @@ impl Denial {
                 Vec::from_iter(destroyed.filter_map(|id| resources[id].type_and_name().0.split('_').next()));
             unknown.sort_unstable();
             unknown.dedup();
-            unknown.retain(|prefix| !BUILT_IN.iter().any(|(file, _)| file.split('/').next() == Some(prefix)));
+            unknown.retain(|prefix| !built_in::has_provider(prefix));
             let providers = Prose::short_list(unknown.iter().map(Prose::code), 5);
             let doubt = prose!(
                 "`--deny data-loss` does not know which resources of {} hold data. `--deny delete:` can name them.",

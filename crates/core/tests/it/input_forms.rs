@@ -5,7 +5,7 @@ use std::io::Write;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use orphanmap_core::report::NoteKind;
-use orphanmap_core::{Action, Report};
+use orphanmap_core::{Action, Inputs, Origin, Report};
 use serde_json::{Value, json};
 
 use crate::support::{inputs_of, report_of};
@@ -205,4 +205,22 @@ fn a_raw_state_links_through_a_dynamic_attribute_and_keeps_a_block_that_only_loo
     assert_eq!(crate::sketch::lines(&report), ["certain orphaned: kubernetes_namespace_v1.a -> kubernetes_manifest.a"]);
     let shown = crate::written::diff_text(&orphanmap_core::Analysis::new(&inputs).unwrap(), 0, true);
     assert!(shown.contains("type = \"string\""), "{shown}");
+}
+
+#[test]
+fn a_file_reads_the_same_in_chunks_of_any_size() {
+    let text = format!("\u{feff}{}", text_of(HARMFUL).replace("larkspur", "lärk😀"));
+    let latin1 = text.replace("ä", "\u{1}").bytes().map(|byte| if byte == 1 { 0xe4 } else { byte }).collect();
+    for bytes in [utf16(&text, u16::to_be_bytes), gzip(text.as_bytes()), latin1, text.into_bytes()] {
+        let mut whole = Inputs::default();
+        whole.add("plan.json", bytes.clone(), Origin::Named);
+        for size in [1, 3, 1000, bytes.len()] {
+            let mut inputs = Inputs::default();
+            let mut file = inputs.expect("plan.json", bytes.len());
+            bytes.chunks(size).for_each(|chunk| file.push(chunk));
+            inputs.add_arrived("plan.json", file, Origin::Named, Inputs::add_any);
+            assert_eq!(inputs.plan_text(0).unwrap(), whole.plan_text(0).unwrap());
+            assert!(inputs.plan_text(0).unwrap().contains("rk😀"));
+        }
+    }
 }

@@ -4,6 +4,7 @@
 mod accepts;
 mod applied_fixes;
 mod baseline;
+mod catalog_part;
 mod cause;
 mod child_updates;
 mod crowds;

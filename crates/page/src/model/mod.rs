@@ -115,6 +115,7 @@ impl<C: Clone> Page<C> {
         match body {
             _ if worker != self.worker => {}
             Reply::Shown(picture) if self.awaited == Some(id) => self.shown(*picture),
+            Reply::Read(copies) => crate::files::keep(&mut self.inputs, copies),
             Reply::Refused(reason) => {
                 self.awaited.take_if(|awaited| *awaited == id);
                 self.complain(vec![reason]);

@@ -5,7 +5,7 @@ use orphanmap_core::input::Role;
 
 use super::{Effect, Home, Joining, Page};
 use crate::Place;
-use crate::files::{Giver, Input, Upload, are_companions, join};
+use crate::files::{Giver, Input, Upload, are_companions, join, keep};
 use crate::protocol::{Loaded, Progress, Reply, Request, Sight};
 
 const REPORT_STANDS_ALONE: &str = "Nothing was added: the stored report that is open cannot be judged again with \
@@ -162,7 +162,7 @@ impl<C: Clone> Page<C> {
         let Some(load) = &mut self.load else { return };
         match reply {
             Reply::Progress(progress) => load.progress = progress,
-            Reply::Read(copies) => load.inputs.iter_mut().zip(copies).for_each(|(own, copy)| own.upload.content = copy),
+            Reply::Read(copies) => keep(&mut load.inputs, copies),
             Reply::Loaded(loaded) => self.load.take().into_iter().zip([loaded]).for_each(|pair| self.loaded(pair)),
             _ => {}
         }

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::words::plain_end;
 use super::{Cursor, Fault, Read};
+use crate::scan::plain_end;
 
 impl<'a> Cursor<'a> {
     #[inline(always)]

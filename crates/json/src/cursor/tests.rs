@@ -88,3 +88,12 @@ fn reading_and_skipping_stop_at_the_same_depth() {
     assert_eq!(Cursor::new(&too_deep, 0).value(), Err(Fault::TooDeep(MAX_DEPTH)));
     assert_eq!(Cursor::new(&too_deep, 0).skip(), Err(Fault::TooDeep(MAX_DEPTH)));
 }
+
+#[test]
+fn skips_escapes_and_brackets_wherever_a_block_ends() {
+    for length in (0..200).chain(65_520..65_550) {
+        let text = format!(r#"[{{"{}\\":"\"]\\\"}}"}},[]]"#, "a".repeat(length));
+        assert!(Value::parse(&text).is_some());
+        assert_eq!(crate::scan::nested_end(format!("{text}]").as_bytes(), 0, MAX_DEPTH), Some(text.len()), "{length}");
+    }
+}

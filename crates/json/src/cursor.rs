@@ -4,11 +4,11 @@
 //! in what it leaves raw. This cursor steps over a copy, or compares it as bytes, and always enforces [`MAX_DEPTH`].
 
 mod string;
-mod words;
 
 use std::borrow::Cow;
 
-use crate::value::{Entry, Value, same_bytes};
+use crate::scan::{self, same_bytes};
+use crate::value::{Entry, Value};
 
 pub const MAX_DEPTH: usize = 100;
 
@@ -123,7 +123,7 @@ impl<'a> Cursor<'a> {
         if self.depth == MAX_DEPTH {
             return Err(Fault::TooDeep(self.at - 1));
         }
-        let has_members = !self.take(words::closer_of(opener));
+        let has_members = !self.take(scan::closer_of(opener));
         self.depth += usize::from(has_members);
         Ok(has_members)
     }
@@ -235,7 +235,7 @@ impl<'a> Cursor<'a> {
     pub fn skip(&mut self) -> Read<&'a str> {
         let (next, start) = (self.peek(), self.at);
         match next {
-            Some(b'{' | b'[') => match words::nested_end(self.text.as_bytes(), start, MAX_DEPTH - self.depth) {
+            Some(b'{' | b'[') => match scan::nested_end(self.text.as_bytes(), start, MAX_DEPTH - self.depth) {
                 Some(end) => self.at = end,
                 None => self.skip_with_care()?,
             },

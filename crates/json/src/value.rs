@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 
 use smallvec::SmallVec;
 
+use crate::scan::{compare, same_bytes};
+
 /// Up to this many keys, comparing lengths one by one beats a binary search.
 const FEW_KEYS: usize = 24;
 
@@ -26,19 +28,10 @@ pub enum Value<'a> {
 
 pub static NULL: Value<'static> = Value::Null;
 
-/// `==` in wasm is a call that compares a byte at a time.
-#[inline]
-pub fn same_bytes(a: &[u8], b: &[u8]) -> bool {
-    let ((a_words, a_rest), (b_words, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
-    a.len() == b.len()
-        && a_words.iter().zip(b_words).all(|(a, b)| u64::from_le_bytes(*a) == u64::from_le_bytes(*b))
-        && a_rest.iter().zip(b_rest).all(|(a, b)| a == b)
-}
-
 impl<'a> Value<'a> {
     /// A map. Of two equal keys the last counts, as in Go and JavaScript.
     pub fn from_entries(mut entries: Vec<Entry<'a>>) -> Self {
-        if !entries.is_sorted_by(|a, b| a.0.bytes().lt(b.0.bytes())) {
+        if !entries.is_sorted_by(|a, b| compare(&a.0, &b.0).is_lt()) {
             entries.reverse();
             entries.sort_by(|a, b| a.0.cmp(&b.0));
             entries.dedup_by(|a, b| a.0 == b.0);
@@ -54,7 +47,7 @@ impl<'a> Value<'a> {
                 .find(|(name, _)| same_bytes(name.as_bytes(), key.as_bytes()))
                 .map(|(_, value)| value);
         }
-        entries.binary_search_by(|(name, _)| name.as_ref().cmp(key)).ok().map(|at| &entries[at].1)
+        entries.binary_search_by(|(name, _)| compare(name, key)).ok().map(|at| &entries[at].1)
     }
 
     /// The value under this key, or null.
@@ -92,7 +85,11 @@ impl<'a> Value<'a> {
     /// Moves the value under this key out, and leaves null.
     pub fn take(&mut self, key: &str) -> Self {
         let Value::Map(entries) = self else { return Value::Null };
-        entries.iter_mut().find(|(name, _)| name == key).map(|(_, value)| std::mem::take(value)).unwrap_or_default()
+        entries
+            .iter_mut()
+            .find(|(name, _)| same_bytes(name.as_bytes(), key.as_bytes()))
+            .map(|(_, value)| std::mem::take(value))
+            .unwrap_or_default()
     }
 
     pub fn into_items(self) -> impl Iterator<Item = Self> {
