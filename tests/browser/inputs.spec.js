@@ -66,6 +66,27 @@ test("a plan that is overwritten on disk and added again gives two workspaces", 
   await expect(drawn(page, ROUTE_TABLE)).toBeVisible();
 });
 
+test("so does a large one, which is copied only after it is drawn", async ({ page, host }) => {
+  await page.addInitScript(() => {
+    const listen = Worker.prototype.addEventListener;
+    globalThis.copies = 0;
+    Worker.prototype.addEventListener = function (name, ...rest) {
+      const count = ({ data }) => (globalThis.copies += Number(JSON.parse(data[1]).body.Read?.length > 0));
+      if (name === "message") listen.call(this, name, count);
+      listen.call(this, name, ...rest);
+    };
+  });
+  await page.reload();
+  const file = join(host.folder, "plan.json");
+  host.write("plan.json", Buffer.from(`\ufeff${" ".repeat(3_000_000)}${TEXT}`, "utf16le"));
+  await open(page, file);
+  await page.waitForFunction(() => globalThis.copies === 2);
+  host.write("plan.json", readFileSync(OTHER_PLAN));
+  await add(page, file);
+  await expectInputs(page, ["plan.json plan", "plan.json (2) plan"]);
+  await expect(drawn(page, ENDPOINT)).toBeVisible();
+});
+
 test("rules that are dropped during a load join it", async ({ page, host }) => {
   host.write("rules.toml", ACCEPT);
   const release = await viewer.holdLoads(page);

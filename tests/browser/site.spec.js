@@ -78,6 +78,21 @@ test("?src= opens a plan or a report from the same origin, and keeps neither", a
   expect(kept.sort()).toEqual(["index.html", "orphan-map.js"]);
 });
 
+test("?src= is fetched once, before the wasm is ready", async ({ page, host }) => {
+  host.copy(PLAN, `${PATH}plan.json`);
+  await page.addInitScript(() => {
+    const compile = WebAssembly.compile;
+    WebAssembly.compile = (bytes) => new Promise((done) => (globalThis.release = () => done(compile(bytes))));
+  });
+  const fetches = () => host.requests.filter((request) => request.endsWith("/plan.json")).length;
+  await page.goto(`${host.url}${PATH}?src=plan.json`);
+  await expect.poll(fetches).toBe(1);
+  await page.waitForFunction(() => globalThis.release !== undefined);
+  await page.evaluate(() => globalThis.release());
+  await expectDrawn(page.locator("orphan-map"), ENDPOINT);
+  expect(fetches()).toBe(1);
+});
+
 test("the frozen report opens", async ({ page, host }) => {
   host.copy("tests/frozen/report-1.json", `${PATH}report.json`);
   await page.goto(`${host.url}${PATH}?src=report.json`);

@@ -1,5 +1,6 @@
 // The <orphan-map> tag. It gives the Yew app a shadow root to live in, for as long as it is in a page.
 import { copyText, rasterize, saveFile, viewerPage } from "./files.js";
+import { fetchInput } from "./link.js";
 import { followTheme } from "./theme.js";
 import { mayStartWorker, start, startWorker } from "./wasm.js";
 
@@ -12,6 +13,7 @@ let sheet;
  */
 const runtimeFor = (module) => ({
   startWorker: () => startWorker(module),
+  fetchInput,
   viewerPage,
   saveFile,
   rasterize,

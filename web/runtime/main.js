@@ -1,6 +1,7 @@
 // The script's entry: `analyze` everywhere, and the element where there is a page.
 import { analyze } from "./analyze.js";
 import { defineElement } from "./element.js";
+import { fetchLinkEarly } from "./link.js";
 
 Object.assign(globalThis, { orphanmap: { analyze } });
 
@@ -8,7 +9,10 @@ if (typeof customElements === "object") {
   defineElement();
   // Only the site asks for one. Where it is not allowed, the site simply needs the network.
   const serviceWorker = document.currentScript?.dataset.serviceWorker;
-  if (serviceWorker) addEventListener("load", () => registerQuietly(serviceWorker));
+  if (serviceWorker) {
+    fetchLinkEarly();
+    addEventListener("load", () => registerQuietly(serviceWorker));
+  }
 }
 
 /** @param {string} url */

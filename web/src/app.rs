@@ -196,8 +196,10 @@ impl App {
     fn carry_out(&mut self, effect: Effect<Content>) {
         match effect {
             Effect::Ask(worker, request) => self.workers.ask(worker, &request),
-            Effect::Fetch { ticket, url, is_link: true } => self.gather(ticket, intake::from_link(url)),
-            Effect::Fetch { ticket, url, is_link: false } => self.gather(ticket, intake::from_url(url)),
+            Effect::Fetch { ticket, url, is_link } => {
+                let fetch = if is_link { intake::from_link } else { intake::from_url };
+                self.gather(ticket, fetch(url, self.host().runtime.clone()));
+            }
             // A frame's sandbox may forbid it, which costs only the link.
             Effect::Push(entry) => _ = history::write(&entry, true),
             Effect::Replace(entry) => _ = history::write(&entry, false),

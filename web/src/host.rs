@@ -20,6 +20,9 @@ extern "C" {
     #[wasm_bindgen(method, catch, js_name = startWorker)]
     pub fn start_worker(this: &Runtime) -> Result<Worker, JsValue>;
 
+    #[wasm_bindgen(method, js_name = fetchInput)]
+    pub fn fetch_input(this: &Runtime, url: &str) -> Promise;
+
     /// The single-file viewer.
     #[wasm_bindgen(method, js_name = viewerPage)]
     pub fn viewer_page(this: &Runtime) -> Promise;

@@ -12,6 +12,8 @@ use web_sys::{
     DataTransfer, File, FileList, FileSystemDirectoryEntry, FileSystemEntry, FileSystemFileEntry, Response, Url,
 };
 
+use crate::host::Runtime;
+
 const FOLDER_NOT_READ: &str = "The dropped folder could not be read. A browser does not let a page that is opened \
     from disk read one. Use the folder picker: Choose a folder, or Open a folder in the Open menu.";
 
@@ -102,16 +104,16 @@ async fn children(folder: &FileSystemDirectoryEntry) -> Result<Vec<FileSystemEnt
 }
 
 /// `?src=URL`. Anyone can send such a link, so it reaches only the site's own origin.
-pub fn from_link(source: String) -> Gathering {
+pub fn from_link(source: String, runtime: Runtime) -> Gathering {
     let location = window().location();
     let origin = location.href().and_then(|base| Url::new_with_base(&source, &base)).map(|url| url.origin());
     if origin.is_ok_and(|origin| origin != "null" && Ok(origin) == location.origin()) {
-        return from_url(source);
+        return from_url(source, runtime);
     }
     Box::pin(std::future::ready(Err("`?src=` opens only files from the same origin as this page.".to_owned())))
 }
 
-pub fn from_url(url: String) -> Gathering {
+pub fn from_url(url: String, runtime: Runtime) -> Gathering {
     // A query can hold a token.
     let path = url.split(['?', '#']).next().unwrap_or_default();
     let last = path.rsplit('/').next().filter(|last| !last.is_empty() && !url.starts_with("data:"));
@@ -122,8 +124,7 @@ pub fn from_url(url: String) -> Gathering {
                 "{name}: it could not be fetched. Check its address, and that a Content-Security-Policy allows it in `connect-src`."
             )
         };
-        let response: Response =
-            JsFuture::from(window().fetch_with_str(&url)).await.map_err(unreachable)?.unchecked_into();
+        let response: Response = JsFuture::from(runtime.fetch_input(&url)).await.map_err(unreachable)?.unchecked_into();
         if !response.ok() {
             return Err(format!("{name}: the server answered with status {}.", response.status()));
         }

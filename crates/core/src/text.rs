@@ -11,9 +11,7 @@ fn is_unprintable(c: char) -> bool {
 
 /// The text on one line, with unprintable characters written as HCL escapes.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    // Without an early exit, the compiler tests many bytes at once.
-    let is_plain = text.bytes().fold(true, |is_plain, byte| is_plain & (0x20..0x7f).contains(&byte));
-    if is_plain || !text.chars().any(is_unprintable) {
+    if crate::json::scan::is_printable_ascii(text) || !text.chars().any(is_unprintable) {
         return Cow::Borrowed(text);
     }
     let mut out = String::with_capacity(text.len() + 8);

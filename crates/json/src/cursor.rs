@@ -31,6 +31,9 @@ pub struct Cursor<'a> {
     /// The members of the lists and maps that are being read, so that each takes one allocation of the exact size.
     items: Vec<Value<'a>>,
     entries: Vec<Entry<'a>>,
+    /// See [`Self::shared`]. Empty until the text turns out to be long.
+    keys: Vec<&'a str>,
+    keys_read: usize,
 }
 
 /// Dense JSON takes many times its size once it is read, so whatever grows with the input grows without a panic.
@@ -59,7 +62,7 @@ pub fn skip_space(bytes: &[u8], mut from: usize) -> usize {
 
 impl<'a> Cursor<'a> {
     pub fn new(text: &'a str, at: usize) -> Self {
-        Self { text, at, depth: 0, items: Vec::new(), entries: Vec::new() }
+        Self { text, at, depth: 0, items: Vec::new(), entries: Vec::new(), keys: Vec::new(), keys_read: 0 }
     }
 
     pub fn offset(&self) -> usize {
@@ -186,8 +189,37 @@ impl<'a> Cursor<'a> {
 
     fn map(&mut self) -> Read<Value<'a>> {
         let start = self.entries.len();
-        self.object(|json, key| json.value().and_then(|value| push(&mut json.entries, (key, value))))?;
+        self.object(|json, key| {
+            let entry = (if let Cow::Borrowed(key) = key { json.shared(key).into() } else { key }, json.value()?);
+            push(&mut json.entries, entry)
+        })?;
         Ok(Value::from_entries(split_off(&mut self.entries, start)?))
+    }
+
+    /// For a value that many entries repeat, such as a type's name.
+    pub fn common_value(&mut self) -> Read<Value<'a>> {
+        Ok(match self.value()? {
+            Value::Text(Cow::Borrowed(text)) => Value::Text(self.shared(text).into()),
+            other => other,
+        })
+    }
+
+    /// An earlier occurrence of the key, where one is at hand. Every later pass compares keys, and those few places
+    /// stay in the processor's cache.
+    #[inline(always)]
+    fn shared(&mut self, key: &'a str) -> &'a str {
+        const SLOTS: usize = 4096;
+        self.keys_read += 1;
+        if self.keys_read == SLOTS {
+            self.keys = vec![""; SLOTS];
+        }
+        let byte = |at: usize| usize::from(key.as_bytes().get(at).copied().unwrap_or(0));
+        let slot = key.len() * 131 + byte(0) * 37 + byte(key.len() / 2) * 7 + byte(key.len().wrapping_sub(1)) * 521;
+        let Some(known) = self.keys.get_mut(slot % SLOTS) else { return key };
+        if !same_bytes(known.as_bytes(), key.as_bytes()) {
+            *known = key;
+        }
+        known
     }
 
     fn items(&mut self) -> Read<Value<'a>> {

@@ -32,11 +32,29 @@ pub(crate) fn closer_of(opener: u8) -> u8 {
 /// `==` in wasm is a call that compares a byte at a time.
 #[inline]
 pub fn same_bytes(a: &[u8], b: &[u8]) -> bool {
-    a.len() == b.len() && common_length(a, b) == a.len()
+    a.len() == b.len() && same_bytes_of_one_length(a, b)
+}
+
+/// Reads both ends, which may overlap, so that no byte is left to compare on its own.
+fn same_bytes_of_one_length(a: &[u8], b: &[u8]) -> bool {
+    #[inline(always)]
+    fn same_ends<const N: usize>(a: &[u8], b: &[u8], number: fn([u8; N]) -> u64) -> bool {
+        let ends = |bytes: &[u8]| Some((number(*bytes.first_chunk()?), number(*bytes.last_chunk()?)));
+        ends(a) == ends(b)
+    }
+    match a.len() {
+        0..4 => a.iter().zip(b).all(|(a, b)| a == b),
+        4..8 => same_ends(a, b, |bytes| u32::from_le_bytes(bytes).into()),
+        8..=16 => same_ends(a, b, u64::from_le_bytes),
+        length => {
+            let lanes = |bytes: &[u8], at: usize| lanes_at(bytes, at.min(length - LANES));
+            (0..length).step_by(LANES).all(|at| lanes(a, at).simd_eq(lanes(b, at)).to_bitmask() == 0xffff)
+        }
+    }
 }
 
 /// How many bytes both start with.
-pub fn common_length(a: &[u8], b: &[u8]) -> usize {
+fn common_length(a: &[u8], b: &[u8]) -> usize {
     let mut at = 0;
     for (a, b) in a.as_chunks::<LANES>().0.iter().zip(b.as_chunks::<LANES>().0) {
         let same = u8x16::from_array(*a).simd_eq(u8x16::from_array(*b)).to_bitmask();
@@ -52,6 +70,12 @@ pub fn common_length(a: &[u8], b: &[u8]) -> usize {
 pub fn compare(a: &str, b: &str) -> std::cmp::Ordering {
     let at = common_length(a.as_bytes(), b.as_bytes());
     a.as_bytes().get(at).cmp(&b.as_bytes().get(at))
+}
+
+/// Whether every byte is a printable ASCII character.
+pub fn is_printable_ascii(text: &str) -> bool {
+    // Without an early exit, the compiler tests many bytes at once.
+    text.bytes().fold(true, |is_plain, byte| is_plain & (0x20..0x7f).contains(&byte))
 }
 
 /// The offset of the next quote, backslash or control character, or else of the end.
@@ -164,7 +188,14 @@ mod tests {
         fn texts_compare_as_usual(start in "[a-c]{0,40}", a in "[a-cé]{0,20}", b in "[a-cé]{0,20}") {
             let (a, b) = (start.clone() + &a, start + &b);
             assert_eq!(super::compare(&a, &b), a.cmp(&b));
-            assert_eq!(super::same_bytes(a.as_bytes(), b.as_bytes()), a == b);
+        }
+
+        #[test]
+        fn one_other_byte_is_noticed_wherever_it_is(bytes in proptest::collection::vec(0..9_u8, 1..70)) {
+            assert!(super::same_bytes(&bytes, &bytes.clone()) && !super::same_bytes(&bytes, &bytes[1..]));
+            for at in 0..bytes.len() {
+                assert!(!super::same_bytes(&bytes, &[&bytes[..at], &[9], &bytes[at + 1..]].concat()));
+            }
         }
     }
 }

@@ -51,10 +51,12 @@ impl<'a> Value<'a> {
     }
 
     /// The value under this key, or null.
+    #[inline]
     pub fn get(&self, key: &str) -> &Self {
         self.entry(key).unwrap_or(&NULL)
     }
 
+    #[inline]
     pub fn at(&self, index: usize) -> &Self {
         self.items().get(index).unwrap_or(&NULL)
     }
@@ -66,14 +68,17 @@ impl<'a> Value<'a> {
         })
     }
 
+    #[inline]
     pub fn entries(&self) -> &[Entry<'a>] {
         if let Value::Map(entries) = self { entries } else { &[] }
     }
 
+    #[inline]
     pub fn items(&self) -> &[Self] {
         if let Value::List(items) = self { items } else { &[] }
     }
 
+    #[inline]
     pub fn as_str(&self) -> Option<&str> {
         if let Value::Text(text) = self { Some(text) } else { None }
     }
@@ -100,15 +105,18 @@ impl<'a> Value<'a> {
         if let Value::Map(entries) = self { entries } else { Box::default() }.into_vec().into_iter()
     }
 
+    #[inline]
     pub fn is_null(&self) -> bool {
         matches!(self, Value::Null)
     }
 
+    #[inline]
     pub fn is_true(&self) -> bool {
         matches!(self, Value::Bool(true))
     }
 
     /// Providers write "nothing" as `null`, `""`, `[]` or `{}`, as they please.
+    #[inline]
     pub fn is_empty(&self) -> bool {
         match self {
             Value::Null => true,

@@ -5,6 +5,7 @@ use orphanmap_layout::panels::Row;
 use orphanmap_layout::panels::list::Section;
 use orphanmap_layout::scene::Emphasis;
 use orphanmap_layout::{Act, Window};
+use orphanmap_page::protocol::Picture;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
@@ -14,6 +15,7 @@ use super::windowed::Windowed;
 use super::{PictureProps, Tools};
 use crate::focus::{all_in, key_of};
 use crate::scrolling;
+use crate::state::Shared;
 
 /// In a long list, every row is as high as one with the most lines.
 const LINE_HEIGHT: usize = 19;
@@ -31,10 +33,11 @@ pub fn List(PictureProps { tools, picture }: &PictureProps) -> Html {
         move || list.cast::<Element>().iter().for_each(leave_one_tab_stop)
     };
     use_effect(rove.clone());
+    let section = |(number, Section { title, .. }): (usize, &Section)| html!(<ListSection key={title.clone()} tools={tools.clone()} picture={picture.clone()} {number} />);
     html! {
         <div class="list" ref={list} role="group" aria-label="List. Up and Down move in it." tabindex="-1"
             onkeydown={|event| _ = step(&event)} onfocusin={move |_| rove()}>
-            <>{ for picture.sections.iter().map(|each| section(tools, each)) }</>
+            <>{ for picture.sections.iter().enumerate().map(section) }</>
             <p class="keys" aria-hidden="true">{ "↑ ↓ move · Enter selects · Tab: details" }</p>
         </div>
     }
@@ -78,9 +81,19 @@ pub fn heading(tools: &Tools, title: &str, total: Option<usize>, toggle: &Act) -
     }
 }
 
-fn section(tools: &Tools, section: &Section) -> Html {
+#[derive(Properties, PartialEq)]
+struct SectionProps {
+    tools: Tools,
+    picture: Shared<Picture>,
+    number: usize,
+}
+
+/// A component of its own, since Yew pauses for the browser only between components.
+#[component]
+fn ListSection(SectionProps { tools, picture, number }: &SectionProps) -> Html {
+    let Some(section) = picture.sections.get(*number) else { return html!() };
     html! {
-        <div class="section" key={section.title.clone()}>
+        <div class="section">
             { heading(tools, &section.title, section.total, &section.toggle) }
             if let Some(window) = &section.window {
                 { rows(tools, &section.rows, window) }

@@ -4,10 +4,10 @@ use foldhash::HashSet;
 use toml::Spanned;
 use toml::de::{DeArray, DeTable, DeValue};
 
-use super::Catalog;
 use super::family::Mistake;
 use super::file::RulesFile;
 use super::pattern::Glob;
+use super::{Catalog, prefix_of};
 use crate::input::{InputError, Problem};
 use crate::json::Cursor;
 use crate::sort::SmallSort;
@@ -106,7 +106,7 @@ impl Unread {
             _ => return false,
         };
         for pattern in patterns.iter().filter_map(Value::as_str) {
-            let prefix = &pattern[..pattern.bytes().position(|byte| byte == b'_').unwrap_or(pattern.len())];
+            let prefix = prefix_of(pattern);
             if !prefixes.iter().any(|known| known == prefix) {
                 prefixes.push(prefix.to_owned());
             }

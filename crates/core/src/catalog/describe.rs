@@ -176,12 +176,12 @@ impl Catalog {
     pub(crate) fn has_rules_for(&self, prefix: &str) -> bool {
         let mut parents = self.rules.iter().flat_map(|rule| &rule.parent.included);
         self.unread.with_rules.iter().any(|known| known == prefix)
-            || parents.any(|glob| glob.as_str().split('_').next() == Some(prefix))
+            || parents.any(|glob| super::prefix_of(glob.as_str()) == prefix)
     }
 
     pub(crate) fn has_keys_for(&self, prefix: &str) -> bool {
         let mut types = self.keys.iter().flat_map(|key| &key.types.included);
         self.unread.with_keys.iter().any(|known| known == prefix)
-            || types.any(|glob| glob.as_str().split('_').next() == Some(prefix))
+            || types.any(|glob| super::prefix_of(glob.as_str()) == prefix)
     }
 }

@@ -167,7 +167,7 @@ impl Catalog {
     }
 
     pub(crate) fn provider_of(&self, type_name: &str) -> &Provider {
-        let prefix = type_name.split('_').next().unwrap_or_default();
+        let prefix = prefix_of(type_name);
         self.providers.iter().find(|provider| provider.prefix == prefix).unwrap_or(&self.unknown_provider)
     }
 
@@ -188,7 +188,12 @@ impl Catalog {
 
 /// Whether any of the types has this prefix.
 pub(crate) fn has_prefix(types: &[&str], prefix: &str) -> bool {
-    types.iter().any(|name| name.strip_prefix(prefix).is_some_and(|rest| rest.is_empty() || rest.starts_with('_')))
+    types.iter().any(|name| prefix_of(name) == prefix)
+}
+
+/// `aws` for `aws_vpc`. On so short a text, `str::split` spends most of its time setting up.
+pub(crate) fn prefix_of(type_name: &str) -> &str {
+    &type_name[..type_name.bytes().position(|byte| byte == b'_').unwrap_or(type_name.len())]
 }
 
 /// Of several entries for which `make_id` gives one id, the second gets `-2`.

@@ -15,7 +15,7 @@ use crate::prose::Prose;
 pub struct Answers {
     staying: RefCell<HashMap<(usize, String), usize>>,
     /// By workspace and block: what the state says depends on it.
-    dependants: OnceCell<HashMap<(usize, String), Vec<Id>>>,
+    dependants: OnceCell<Vec<HashMap<String, Vec<Id>>>>,
     /// With what is asked of the block.
     verdicts: RefCell<HashMap<(usize, String, String), bool>>,
     pub(super) id_readers: RefCell<HashMap<(usize, String), Option<Id>>>,
@@ -45,14 +45,18 @@ impl Fixer<'_> {
 
     pub(super) fn dependants(&self, resource: &Resource) -> &[Id] {
         let index = self.blocks.dependants.get_or_init(|| {
-            let mut index = HashMap::<_, Vec<Id>>::default();
+            let mut index = vec![HashMap::<String, Vec<Id>>::default(); self.world.plans.workspaces.len()];
             for (id, user) in self.world.plans.resources.iter().enumerate() {
-                user.dependencies()
-                    .for_each(|block| index.entry((user.workspace, block.to_owned())).or_default().push(id));
+                for block in user.dependencies() {
+                    match index[user.workspace].get_mut(block) {
+                        Some(users) => users.push(id),
+                        None => _ = index[user.workspace].insert(block.to_owned(), vec![id]),
+                    }
+                }
             }
             index
         });
-        index.get(&(resource.workspace, resource.block())).map_or(&[], Vec::as_slice)
+        index[resource.workspace].get(&resource.block()).map_or(&[], Vec::as_slice)
     }
 
     /// Whether every instance passes the test. `question` names it, and each instance must get the same answer.

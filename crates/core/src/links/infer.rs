@@ -85,21 +85,20 @@ impl<'c> Builder<'c, '_> {
             let refers = || plans.trace(resource, &[]).targets.iter().any(|target| blocks.contains(&target.block));
             let is_deep = hides_references || if resource.depends_on.is_null() { refers() } else { depends() };
             words.each_leaf(resource, is_deep, &sieve, &mut |leaf| {
-                let is_built = is_deep && self.may_be_built(resource, leaf);
-                let texts = std::iter::once(leaf.text).chain(if is_built { pieces(leaf.text) } else { Vec::new() });
+                let pieces = is_deep.then(|| pieces(leaf.text, &sieve));
+                let pieces = pieces.filter(|all| !all.is_empty() && self.may_be_built(resource, leaf));
+                let texts = std::iter::once(leaf.text).chain(pieces.into_iter().flatten());
                 let texts = texts.chain(leaf.dropped_strings().filter(|_| hides_references));
                 texts.filter(|text| sieve.may_hold(text)).for_each(|text| self.infer_from(&search, child, leaf, text));
             });
         }
     }
 
-    /// Whether the text has parts, and is made from references.
+    /// Whether the text is made from references.
     fn may_be_built(&self, resource: &Resource, leaf: &Leaf) -> bool {
-        leaf.text.contains(|c: char| !c.is_alphanumeric() && c != '_' && c != '-') && {
-            let path: Vec<String> = leaf.path.iter().map(|step| (*step).to_owned()).collect();
-            let trace = self.plans.trace(resource, &path);
-            trace.dead_end || !trace.targets.is_empty()
-        }
+        let path: Vec<String> = leaf.path.iter().map(|step| (*step).to_owned()).collect();
+        let trace = self.plans.trace(resource, &path);
+        trace.dead_end || !trace.targets.is_empty()
     }
 
     /// Indexes the given parents, and every other resource that shares an identity with one.

@@ -140,15 +140,28 @@ impl InferenceWords {
 }
 
 /// The names and ids that a text may be built from: the parts of a path, an ARN or `db.schema`, and its starts.
-pub fn pieces(text: &str) -> Vec<&str> {
-    if text.len() > LONGEST_ID {
-        return Vec::new();
+/// Only those that pass the sieve.
+pub fn pieces<'t>(text: &'t str, sieve: &Sieve) -> Vec<&'t str> {
+    let mut all = Vec::new();
+    let mut add = |piece: &'t str| {
+        if !piece.is_empty() && piece.len() < text.len() && sieve.may_hold(piece) {
+            all.push(piece);
+        }
+    };
+    let (mut part, mut word) = (0, 0);
+    for (at, c) in text.char_indices().chain([(text.len(), ' ')]).take_while(|_| text.len() <= LONGEST_ID) {
+        if c.is_alphanumeric() || matches!(c, '_' | '-' | '@') {
+            continue;
+        }
+        add(&text[word..at]);
+        word = at + c.len_utf8();
+        if c != '.' {
+            add(&text[std::mem::replace(&mut part, word)..at]);
+        }
+        if matches!(c, '/' | ':' | '?') {
+            add(&text[..at]);
+        }
     }
-    let is_separator = |c: char| !c.is_alphanumeric() && !"_-.@".contains(c);
-    let parts = text.rsplit(is_separator).flat_map(|part| std::iter::once(part).chain(part.split('.')));
-    let starts = text.rmatch_indices(['/', ':', '?']).map(|(end, _)| &text[..end]);
-    let mut all: Vec<&str> = parts.chain(starts).collect();
-    all.retain(|piece| !piece.is_empty() && piece.len() < text.len());
     all.sort_unstable();
     all.dedup();
     all

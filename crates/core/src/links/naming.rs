@@ -147,7 +147,11 @@ impl InferenceWords {
     ) {
         let (object, type_name) = (resource.object(), &resource.type_name);
         let is_borrowed = self.borrows_id(resource);
-        let end_of_id = object.get(ID).as_str().filter(|_| !is_borrowed).and_then(|id| id.rsplit(['/', ':']).next());
+        let end_of_id = object
+            .get(ID)
+            .as_str()
+            .filter(|_| !is_borrowed)
+            .map(|id| &id[id.bytes().rposition(|byte| byte == b'/' || byte == b':').map_or(0, |at| at + 1)..]);
         // The end of an id is the resource's own name, except in an attachment, whose id joins those of others.
         let is_own_part = |name: &str, text: &str| {
             end_of_id == Some(text)

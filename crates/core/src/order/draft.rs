@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
+use smallvec::SmallVec;
 
 use super::Step;
 use crate::sort::SmallSort;
@@ -22,13 +23,13 @@ pub struct Draft {
     steps: Vec<Step>,
     nodes: HashMap<Step, Node>,
     /// What each node waits for. A graph's linked lists would scatter a large order over memory.
-    earlier: Vec<Vec<(Node, Strength)>>,
+    earlier: Vec<SmallVec<[(Node, Strength); 3]>>,
 }
 
 impl Draft {
     pub fn new(steps: Vec<Step>) -> Self {
         let nodes = steps.iter().enumerate().map(|(at, &step)| (step, Node::new(at))).collect();
-        Self { earlier: vec![Vec::new(); steps.len()], steps, nodes }
+        Self { earlier: vec![SmallVec::new(); steps.len()], steps, nodes }
     }
 
     pub fn steps(&self) -> &[Step] {
@@ -40,7 +41,7 @@ impl Draft {
     }
 
     pub fn join(&mut self) -> Node {
-        self.earlier.push(Vec::new());
+        self.earlier.push(SmallVec::new());
         Node::new(self.earlier.len() - 1)
     }
 

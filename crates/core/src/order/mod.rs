@@ -77,7 +77,7 @@ impl Sequence {
         let mut by_workspace = vec![Vec::new(); plans.workspaces.len()];
         draft.steps().iter().for_each(|&step| by_workspace[plans.resources[step.resource()].workspace].push(step));
         for (workspace, steps) in by_workspace.iter().enumerate().filter(|(_, steps)| steps.len() > 1) {
-            let waits = Waits::new(plans, workspace);
+            let waits = Waits::new(plans, workspace, steps);
             writes::order(plans, &waits, steps, &mut draft);
             deletes::order(plans, &waits, steps, &action_of, &mut draft);
         }

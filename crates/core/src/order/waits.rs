@@ -1,10 +1,13 @@
 //! What each part of a configuration waits for. References name blocks, never instances.
 
 use foldhash::{HashMap, HashSet};
+use smallvec::SmallVec;
 
+use super::Step;
 use super::draft::Strength;
 use crate::plan::config::{BlockId, Config, ModuleId, Reference, Referent};
 use crate::plan::{Plans, Reason, Resource, address};
+use crate::value::NULL;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Part<'c> {
@@ -27,7 +30,9 @@ pub struct Waits<'c> {
     pub config: &'c Config<'c>,
     pub parts: Vec<Part<'c>>,
     /// By part, the earlier ones.
-    pub needs: Vec<Vec<(usize, Strength)>>,
+    pub needs: Vec<SmallVec<[(usize, Strength); 3]>>,
+    /// Of the parts that have a [`Self::slot`].
+    slots: Vec<Option<usize>>,
     numbers: HashMap<Part<'c>, usize>,
 }
 
@@ -41,9 +46,11 @@ fn has_unseen_references(plans: &Plans, resource: &Resource) -> bool {
 }
 
 impl<'c> Waits<'c> {
-    pub fn new(plans: &'c Plans<'c>, workspace: usize) -> Self {
+    /// Only for what these steps of the workspace wait for, at any distance. Other parts wait for nothing.
+    pub fn new(plans: &'c Plans<'c>, workspace: usize, steps: &[Step]) -> Self {
         let config = &plans.workspaces[workspace].config;
-        let mut waits = Self { config, parts: Vec::new(), needs: Vec::new(), numbers: HashMap::default() };
+        let slots = vec![None; 2 * (config.blocks.len() + config.modules.len())];
+        let mut waits = Self { config, parts: Vec::new(), needs: Vec::new(), slots, numbers: HashMap::default() };
         (0..config.blocks.len()).for_each(|block| waits.add_block(block));
         (0..config.modules.len()).for_each(|module| waits.add_module(module));
         for provider in &config.providers {
@@ -51,13 +58,24 @@ impl<'c> Waits<'c> {
                 .module
                 .inspect(|&module| waits.refer(Part::Provider(&provider.key), module, provider.arguments.references()));
         }
-        waits.add_state(plans, &plans.resources[plans.starting_with(workspace, "")]);
+        waits.follow(plans, &plans.resources[plans.starting_with(workspace, "")], steps);
         waits
     }
 
     pub fn number_of(&self, part: Part) -> Option<usize> {
         let numbers: &HashMap<Part, usize> = &self.numbers;
-        numbers.get(&part).copied()
+        self.slot(part).map_or_else(|| numbers.get(&part).copied(), |slot| self.slots[slot])
+    }
+
+    /// Most parts are those of blocks and modules, which need no hashing.
+    fn slot(&self, part: Part) -> Option<usize> {
+        match part {
+            Part::Ready(block) => Some(2 * block),
+            Part::Written(block) => Some(2 * block + 1),
+            Part::Entered(module) => Some(2 * (self.config.blocks.len() + module)),
+            Part::Closed(module) => Some(2 * (self.config.blocks.len() + module) + 1),
+            _ => None,
+        }
     }
 
     /// The module whose code holds the part.
@@ -70,11 +88,16 @@ impl<'c> Waits<'c> {
     }
 
     fn number(&mut self, part: Part<'c>) -> usize {
-        *self.numbers.entry(part).or_insert_with(|| {
+        let slot = self.slot(part);
+        let add = || {
             self.parts.push(part);
-            self.needs.push(Vec::new());
+            self.needs.push(SmallVec::new());
             self.parts.len() - 1
-        })
+        };
+        match slot {
+            Some(slot) => *self.slots[slot].get_or_insert_with(add),
+            None => *self.numbers.entry(part).or_insert_with(add),
+        }
     }
 
     fn wait(&mut self, later: Part<'c>, earlier: Part<'c>, strength: Strength) {
@@ -137,18 +160,44 @@ impl<'c> Waits<'c> {
         }
     }
 
+    /// Goes back from the steps, adds what the state says on the way, and empties all that it has not reached.
+    fn follow(&mut self, plans: &Plans, resources: &[Resource], steps: &[Step]) {
+        let mut stored = vec![SmallVec::new(); self.config.blocks.len()];
+        for resource in resources.iter().filter(|found| found.managed && found.exists() && found.deposed.is_none()) {
+            plans.workspace_of(resource).block_id(resource).inspect(|&block| stored[block].push(resource));
+        }
+        let behind_local = self.behind_locals(&stored);
+        let starts = steps.iter().map(|step| &plans.resources[step.resource()]).flat_map(|resource| {
+            let workspace = plans.workspace_of(resource);
+            [Some(Part::Provider(workspace.provider_key(resource))), workspace.block_id(resource).map(Part::Written)]
+        });
+        let mut waiting = Vec::from_iter(starts.filter_map(|part| self.number_of(part?)));
+        let mut is_reached = vec![false; self.parts.len()];
+        while let Some(number) = waiting.pop() {
+            if std::mem::replace(&mut is_reached[number], true) {
+                continue;
+            }
+            if let Part::Ready(block) = self.parts[number] {
+                self.add_state(plans, block, &stored[block], behind_local.contains(&block));
+            }
+            waiting.extend(self.needs[number].iter().map(|(earlier, _)| *earlier));
+        }
+        self.needs
+            .iter_mut()
+            .zip(is_reached)
+            .filter(|(_, is_reached)| !is_reached)
+            .for_each(|(needs, _)| needs.clear());
+    }
+
     /// Where the plan hides a block's references, the state's dependencies stand in. Elsewhere they may be stale.
-    fn add_state(&mut self, plans: &Plans, resources: &[Resource]) {
-        let stored =
-            resources.iter().filter(|resource| resource.managed && resource.exists() && resource.deposed.is_none());
-        let stored: Vec<(BlockId, &Resource)> =
-            stored.filter_map(|resource| Some((plans.workspace_of(resource).block_id(resource)?, resource))).collect();
-        let behind_local = self.behind_locals(&stored.iter().map(|(block, _)| *block).collect());
-        let mut seen = HashSet::default();
-        for (block, resource) in stored.into_iter().filter(|(_, resource)| !resource.depends_on.is_null()) {
-            let is_hidden = behind_local.contains(&block) || has_unseen_references(plans, resource);
-            if is_hidden && seen.insert((block, &resource.depends_on)) {
-                for (module, local) in resource.dependencies().map(address::split_module) {
+    fn add_state(&mut self, plans: &Plans, block: BlockId, stored: &[&Resource], is_behind_local: bool) {
+        let (mut seen, mut last) = (HashSet::default(), &NULL);
+        for resource in stored.iter().filter(|resource| !resource.depends_on.is_null()) {
+            if resource.depends_on != *last && (is_behind_local || has_unseen_references(plans, resource)) {
+                last = &resource.depends_on;
+                for (module, local) in
+                    resource.dependencies().filter(|name| seen.insert(*name)).map(address::split_module)
+                {
                     let earlier = self.config.module_at(module).and_then(|module| self.config.block_in(module, local));
                     earlier
                         .filter(|&earlier| earlier != block)
@@ -159,15 +208,16 @@ impl<'c> Waits<'c> {
     }
 
     /// The stored blocks that reach a local with no other stored block on the way.
-    fn behind_locals(&self, stored: &HashSet<BlockId>) -> HashSet<BlockId> {
+    fn behind_locals(&self, stored: &[SmallVec<[&Resource; 2]>]) -> HashSet<BlockId> {
+        let Some(local) = self.number_of(Part::UnseenLocal) else { return HashSet::default() };
         let mut users = vec![Vec::new(); self.parts.len()];
         for (later, needs) in self.needs.iter().enumerate() {
             needs.iter().for_each(|&(earlier, _)| users[earlier].push(later));
         }
-        let (mut found, mut waiting) = (HashSet::default(), Vec::from_iter(self.number_of(Part::UnseenLocal)));
+        let (mut found, mut waiting) = (HashSet::default(), vec![local]);
         while let Some(number) = waiting.pop() {
             match self.parts[number] {
-                Part::Ready(block) if stored.contains(&block) => _ = found.insert(block),
+                Part::Ready(block) if !stored[block].is_empty() => _ = found.insert(block),
                 _ => waiting.append(&mut users[number]),
             }
         }

@@ -73,7 +73,10 @@ pub fn block(address: &str) -> String {
     if !address.contains('[') {
         return address.to_owned();
     }
-    segments(address).map(|segment| segment.name).collect::<Vec<_>>().join(".")
+    let mut block = String::with_capacity(address.len());
+    segments(address).for_each(|segment| block.extend([segment.name, "."]));
+    block.pop();
+    block
 }
 
 pub fn join(module: &str, local: &str) -> String {

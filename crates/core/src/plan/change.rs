@@ -32,7 +32,7 @@ fn change<'a>(json: &mut Cursor<'a>) -> Read<Resource<'a>> {
     json.object(|json, key| match key.as_ref() {
         "change" => sides(json, &mut resource),
         "previous_address" => json.value().map(|address| resource.moved_from = clean(address)),
-        "provider_name" => json.value().map(|name| resource.provider = name.into_text()),
+        "provider_name" => json.common_value().map(|name| resource.provider = name.into_text()),
         "action_reason" => json.value().map(|reason| resource.reason = reason.as_str().and_then(Reason::from_word)),
         _ => naming.read(&key, json),
     })?;

@@ -46,7 +46,7 @@ impl<'a> Naming<'a> {
                 self.module = json.value()?.into_text().unwrap_or_default();
             }
             "mode" => self.mode = json.value()?.into_text(),
-            "type" => self.type_name = clean(json.value()?),
+            "type" => self.type_name = clean(json.common_value()?),
             "name" => self.name = json.value()?.into_text(),
             "index" => self.index = json.value()?,
             "deposed" | "deposed_key" => self.deposed = clean(json.value()?),

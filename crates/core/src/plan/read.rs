@@ -8,6 +8,7 @@ use super::state::{State, StateEntry};
 use super::{Action, Gap, Resource, Workspace, change, checks, raw_state};
 use crate::input::Problem;
 use crate::input::document::{Document, Kind, Sections};
+use crate::json::scan::compare;
 use crate::json::{Cursor, Read};
 use crate::sort::SmallSort;
 use crate::value::Value;
@@ -67,7 +68,7 @@ pub fn read<'a>(
     };
     workspace.is_opentofu = is_opentofu(document, &workspace, &resources);
     workspace.data_sources.extend(resources.extract_if(.., |r| !r.managed && !r.action.changes()));
-    resources.order_by(|a, b| (&a.address, &a.deposed).cmp(&(&b.address, &b.deposed)));
+    resources.order_by(|a, b| compare(&a.address, &b.address).then_with(|| a.deposed.cmp(&b.deposed)));
     Ok((workspace, resources))
 }
 

@@ -2,6 +2,7 @@
 
 use super::change::mask;
 use super::naming::{MAX_SHARED_LENGTH, Name, Naming};
+use crate::json::scan::compare;
 use crate::json::{Cursor, Fault, Read, push};
 use crate::sort::SmallSort;
 use crate::value::Value;
@@ -92,7 +93,9 @@ fn entry<'a>(json: &mut Cursor<'a>) -> Read<(Naming<'a>, Contents<'a>)> {
 
 pub fn sorted(mut names: Value<'_>) -> Value<'_> {
     if let Value::List(items) = &mut names {
-        items.order_by(|a, b| a.as_str().cmp(&b.as_str()));
+        items.order_by(|a, b| {
+            a.as_str().zip(b.as_str()).map_or_else(|| a.as_str().cmp(&b.as_str()), |(a, b)| compare(a, b))
+        });
     }
     names
 }

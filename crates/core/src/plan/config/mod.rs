@@ -20,6 +20,7 @@ pub use trace::{Input, MAX_REFERENCES, Target, Trace};
 pub use written::{Lifecycle, Source, TriggerKey};
 
 use super::address;
+use crate::json::scan;
 use crate::value::Value;
 use crate::version::Range;
 
@@ -152,7 +153,7 @@ impl<'a> Config<'a> {
 
     pub fn called(&self, from: ModuleId, name: &str) -> Option<ModuleId> {
         let calls = &self.modules[from].calls;
-        calls.binary_search_by(|&id| self.modules[id].name.as_ref().cmp(name)).ok().map(|at| calls[at])
+        calls.binary_search_by(|&id| scan::compare(&self.modules[id].name, name)).ok().map(|at| calls[at])
     }
 
     /// The modules on the way to the one with this address, outermost first, as far as they are still called.
@@ -174,7 +175,7 @@ impl<'a> Config<'a> {
 
     pub fn block_in(&self, module: ModuleId, address: &str) -> Option<BlockId> {
         let own = self.modules[module].blocks.clone();
-        let at = self.blocks[own.clone()].binary_search_by(|block| block.address.as_ref().cmp(address)).ok()?;
+        let at = self.blocks[own.clone()].binary_search_by(|block| scan::compare(&block.address, address)).ok()?;
         Some(own.start + at)
     }
 
