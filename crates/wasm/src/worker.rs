@@ -31,13 +31,15 @@ pub async fn receive(message: JsValue) -> Result<Job, JsValue> {
 
 async fn read_with_progress(id: u32, uploads: &[Upload]) -> (Contents, Copies) {
     const PERCENT_STEP: u32 = 10;
+    /// Less is read within a few frames, and drawing those would only slow it.
+    const WORTH_A_BAR: f64 = 16e6;
     let progress = |step: &str, percent| _ = post(id, Reply::Progress(Progress { step: step.to_owned(), percent }));
     let total: f64 = uploads.iter().map(|upload| upload.content.0.size()).sum();
     let (mut done, mut reported) = (0.0, 0);
     let mut advance = |bytes: usize| {
         done += bytes as f64;
         let percent = (100.0 * done / total) as u32;
-        if (reported + PERCENT_STEP..100).contains(&percent) {
+        if total >= WORTH_A_BAR && (reported + PERCENT_STEP..100).contains(&percent) {
             reported = percent;
             progress("Reading", Some(percent));
         }
