@@ -5,17 +5,15 @@ use orphanmap_layout::panels::Row;
 use orphanmap_layout::panels::list::Section;
 use orphanmap_layout::scene::Emphasis;
 use orphanmap_layout::{Act, Window};
-use orphanmap_page::protocol::Picture;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
 use super::prose::{address, sentence};
 use super::windowed::Windowed;
-use super::{PictureProps, Tools};
+use super::{PartProps, PictureProps, Tools};
 use crate::focus::{all_in, key_of};
 use crate::scrolling;
-use crate::state::Shared;
 
 /// In a long list, every row is as high as one with the most lines.
 const LINE_HEIGHT: usize = 19;
@@ -81,16 +79,9 @@ pub fn heading(tools: &Tools, title: &str, total: Option<usize>, toggle: &Act) -
     }
 }
 
-#[derive(Properties, PartialEq)]
-struct SectionProps {
-    tools: Tools,
-    picture: Shared<Picture>,
-    number: usize,
-}
-
 /// A component of its own, since Yew pauses for the browser only between components.
 #[component]
-fn ListSection(SectionProps { tools, picture, number }: &SectionProps) -> Html {
+fn ListSection(PartProps { tools, picture, number }: &PartProps) -> Html {
     let Some(section) = picture.sections.get(*number) else { return html!() };
     html! {
         <div class="section">

@@ -57,3 +57,11 @@ pub struct PictureProps {
     tools: Tools,
     picture: Shared<orphanmap_page::protocol::Picture>,
 }
+
+/// For one of several like parts of a picture.
+#[derive(Properties, PartialEq)]
+pub struct PartProps {
+    tools: Tools,
+    picture: Shared<orphanmap_page::protocol::Picture>,
+    number: usize,
+}

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::document::{Passage, Section, Subject, sections};
 use crate::{Act, Folds, ShownReport, Tone, View, Window};
 
-const WINDOW: usize = 240;
+const WINDOW: usize = 360;
 /// The other subjects of a passage are folded.
 const FIRST_SUBJECTS: usize = 6;
 
