@@ -71,7 +71,8 @@ test("so does a large one, which is copied only after it is drawn", async ({ pag
     const listen = Worker.prototype.addEventListener;
     globalThis.copies = 0;
     Worker.prototype.addEventListener = function (name, ...rest) {
-      const count = ({ data }) => (globalThis.copies += Number(JSON.parse(data[1]).body.Read?.length > 0));
+      const bodyOf = (data) => JSON.parse(new TextDecoder().decode(data[1])).body;
+      const count = ({ data }) => (globalThis.copies += Number(bodyOf(data).Read?.length > 0));
       if (name === "message") listen.call(this, name, count);
       listen.call(this, name, ...rest);
     };

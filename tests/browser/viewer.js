@@ -78,7 +78,8 @@ export async function holdLoads(page) {
   await page.evaluate(() => {
     const [post, held] = [Worker.prototype.postMessage, []];
     Worker.prototype.postMessage = function (message) {
-      if (Array.isArray(message) && JSON.parse(message[1]).body.Load) held.push([this, message]);
+      if (Array.isArray(message) && JSON.parse(new TextDecoder().decode(message[1])).body.Load)
+        held.push([this, message]);
       else post.call(this, message);
     };
     globalThis.releaseLoads = () => {

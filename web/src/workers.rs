@@ -1,6 +1,7 @@
 //! The workers, from the page's side. Ending one frees its plan.
 
 use gloo::events::{EventListener, EventListenerOptions};
+use gloo::timers::callback::Timeout;
 use orphanmap_page::protocol::Envelope;
 use orphanmap_wasm::protocol::{Request, decode, encode};
 use wasm_bindgen::JsCast;
@@ -56,10 +57,13 @@ impl Running {
     fn new(number: u32, worker: Worker, send: &Callback<Event>) -> Self {
         let (on_reply, on_error) = (send.clone(), send.clone());
         let replies = EventListener::new(&worker, "message", move |event| {
-            on_reply.emit(match decode(event.unchecked_ref::<MessageEvent>().data()) {
+            let reply = match decode(event.unchecked_ref::<MessageEvent>().data()) {
                 Ok(envelope) => Event::Replied(number, envelope),
                 Err(_) => Event::Died(number, DIED.to_owned()),
-            });
+            };
+            // Reading a picture and drawing it would together make a long task.
+            let send = on_reply.clone();
+            Timeout::new(0, move || send.emit(reply)).forget();
         });
         let options = EventListenerOptions::enable_prevent_default();
         let errors = EventListener::new_with_options(&worker, "error", options, move |event| {

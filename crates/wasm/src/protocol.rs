@@ -1,10 +1,10 @@
-//! Messages between the page and its worker: one JSON text, with its files beside it.
+//! Messages between the page and its worker: the bytes of one JSON text, with its files beside it.
 //!
 //! An object for each part would cross between wasm and JavaScript thousands of times, on the page's own thread.
 
 use std::cell::RefCell;
 
-use js_sys::{Array, JSON};
+use js_sys::{Array, JSON, Uint8Array};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use wasm_bindgen::{JsCast, JsError, JsValue};
@@ -47,13 +47,14 @@ fn json(value: &impl Serialize) -> Result<String, JsError> {
 
 pub fn encode(message: &impl Serialize) -> Result<JsValue, JsValue> {
     let text = json(message);
-    Ok(Array::of2(&FILES.take(), &text?.into()).into())
+    Ok(Array::of2(&FILES.take(), &Uint8Array::from(text?.as_bytes())).into())
 }
 
 pub fn decode<T: DeserializeOwned>(message: JsValue) -> Result<T, JsValue> {
     let parts: Array = message.unchecked_into();
     FILES.set(parts.get(0).unchecked_into());
-    let message = serde_json::from_str(&parts.get(1).as_string().unwrap_or_default());
+    let text = String::from_utf8(parts.get(1).unchecked_into::<Uint8Array>().to_vec());
+    let message = serde_json::from_str(&text.unwrap_or_default());
     FILES.take();
     Ok(message.map_err(JsError::from)?)
 }

@@ -11,7 +11,7 @@ use yew::prelude::*;
 
 use super::prose::{address, sentence};
 use super::windowed::Windowed;
-use super::{PartProps, PictureProps, Tools};
+use super::{PictureProps, Tools};
 use crate::focus::{all_in, key_of};
 use crate::scrolling;
 
@@ -31,11 +31,10 @@ pub fn List(PictureProps { tools, picture }: &PictureProps) -> Html {
         move || list.cast::<Element>().iter().for_each(leave_one_tab_stop)
     };
     use_effect(rove.clone());
-    let section = |(number, Section { title, .. }): (usize, &Section)| html!(<ListSection key={title.clone()} tools={tools.clone()} picture={picture.clone()} {number} />);
     html! {
         <div class="list" ref={list} role="group" aria-label="List. Up and Down move in it." tabindex="-1"
             onkeydown={|event| _ = step(&event)} onfocusin={move |_| rove()}>
-            <>{ for picture.sections.iter().enumerate().map(section) }</>
+            <>{ for picture.sections.iter().map(|each| section(tools, each)) }</>
             <p class="keys" aria-hidden="true">{ "↑ ↓ move · Enter selects · Tab: details" }</p>
         </div>
     }
@@ -79,12 +78,9 @@ pub fn heading(tools: &Tools, title: &str, total: Option<usize>, toggle: &Act) -
     }
 }
 
-/// A component of its own, since Yew pauses for the browser only between components.
-#[component]
-fn ListSection(PartProps { tools, picture, number }: &PartProps) -> Html {
-    let Some(section) = picture.sections.get(*number) else { return html!() };
+fn section(tools: &Tools, section: &Section) -> Html {
     html! {
-        <div class="section">
+        <div class="section" key={section.title.clone()}>
             { heading(tools, &section.title, section.total, &section.toggle) }
             if let Some(window) = &section.window {
                 { rows(tools, &section.rows, window) }

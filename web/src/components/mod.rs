@@ -57,11 +57,3 @@ pub struct PictureProps {
     tools: Tools,
     picture: Shared<orphanmap_page::protocol::Picture>,
 }
-
-/// For one of several like parts of a picture.
-#[derive(Properties, PartialEq)]
-pub struct PartProps {
-    tools: Tools,
-    picture: Shared<orphanmap_page::protocol::Picture>,
-    number: usize,
-}

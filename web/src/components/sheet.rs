@@ -1,19 +1,16 @@
 //! The Diff view.
 
-use std::ops::Range;
-
 use orphanmap_layout::panels::sheet::{Content, SheetRow};
 use yew::prelude::*;
 
 use super::graph::GraphProps;
 use super::prose::{aside, breakable, sentence};
 use super::windowed::Windowed;
-use super::{PartProps, Tools, diff};
+use super::{Tools, diff};
 use crate::focus::key_of;
 use crate::scrolling;
 
 const ROW_HEIGHT: usize = 22;
-const BATCH: usize = 60;
 
 #[component]
 pub fn SheetView(GraphProps { tools, picture, framing }: &GraphProps) -> Html {
@@ -23,9 +20,7 @@ pub fn SheetView(GraphProps { tools, picture, framing }: &GraphProps) -> Html {
         _ = pane.cast().and_then(|pane| scrolling::to_selection_in(&pane))
     });
     let Some(sheet) = &picture.sheet else { return html!() };
-    let Range { start, end } = sheet.window.range();
-    let batch = |number| html!(<Batch key={number} tools={tools.clone()} picture={picture.clone()} {number} />);
-    let rows = (start / BATCH..end.div_ceil(BATCH)).map(batch);
+    let rows = sheet.rows.iter().zip(sheet.window.range()).map(|(each, at)| row(tools, each, at));
     html! {
         <div class="sheet" ref={pane} tabindex="0" role="group" aria-label="Diff">
             if !sheet.has_values {
@@ -39,13 +34,6 @@ pub fn SheetView(GraphProps { tools, picture, framing }: &GraphProps) -> Html {
             }
         </div>
     }
-}
-
-/// Some of the rows. Yew pauses for the browser only between components.
-#[component]
-fn Batch(PartProps { tools, picture, number }: &PartProps) -> Html {
-    let rows = picture.sheet.iter().flat_map(|sheet| sheet.rows.iter().zip(sheet.window.range()));
-    rows.filter(|(_, at)| at / BATCH == *number).map(|(each, at)| row(tools, each, at)).collect()
 }
 
 fn row(tools: &Tools, SheetRow { is_follower, content }: &SheetRow, at: usize) -> Html {
