@@ -164,7 +164,9 @@ impl App {
 
     fn current_state(&self) -> State {
         let is_busy = self.page.is_awaiting_picture() || self.exporting.contains(&self.page.worker());
-        let (exports_diffs, preview) = (self.exports_diffs, self.preview.clone());
+        // One that comes while a plan loads would only be in its way.
+        let preview = if self.page.status() == Status::Loading { &self.state.preview } else { &self.preview };
+        let (exports_diffs, preview) = (self.exports_diffs, preview.clone());
         State {
             is_busy,
             is_dragging: self.is_dragging,

@@ -1,9 +1,28 @@
-//! A stable sort that is compiled once. The standard one adds about 5 kB to the page for each place that calls it.
+//! A stable sort that is compiled once. The standard ones add about 5 kB to the page for each type or closure, so they
+//! are kept for lists of ids and of names.
 
 use std::cmp::Ordering;
 
+/// `collect` for a `BTreeSet` or a `BTreeMap`, whose own brings a standard sort with it.
+pub trait Gather: Iterator + Sized {
+    fn gather<C: Default + Extend<Self::Item>>(self) -> C {
+        let mut all = C::default();
+        all.extend(self);
+        all
+    }
+}
+
+impl<I: Iterator> Gather for I {}
+
 pub trait SmallSort<T> {
     fn order_by(&mut self, compare: impl FnMut(&T, &T) -> Ordering);
+
+    fn order(&mut self)
+    where
+        T: Ord,
+    {
+        self.order_by(T::cmp);
+    }
 
     fn order_by_key<K: Ord>(&mut self, mut key: impl FnMut(&T) -> K) {
         self.order_by(|a, b| key(a).cmp(&key(b)));

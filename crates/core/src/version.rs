@@ -1,5 +1,6 @@
 //! Provider versions and Terraform's constraints on them, which are not semver's (`~>`, no caret default).
 
+use crate::sort::SmallSort;
 use std::fmt;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -73,7 +74,7 @@ impl Range {
     pub fn intersect(&self, other: &Self) -> Self {
         let (mut from, mut below) = (self.from.max(other.from), self.below.min(other.below));
         let mut except = [self.except.as_slice(), &other.except].concat();
-        except.sort_unstable();
+        except.order();
         except.dedup();
         from = except.iter().fold(from, |from, &version| if version == from { version.bump(2) } else { from });
         below = except.iter().rfold(below, |below, &version| if version.bump(2) == below { version } else { below });

@@ -72,6 +72,24 @@ pub fn compare(a: &str, b: &str) -> std::cmp::Ordering {
     a.as_bytes().get(at).cmp(&b.as_bytes().get(at))
 }
 
+/// `make_ascii_lowercase`, built for speed.
+#[inline(never)]
+pub fn make_lower(text: &mut str) {
+    text.make_ascii_lowercase();
+}
+
+/// The offset of the first byte that is one of these, or else of the end.
+pub fn find_either(text: &str, [a, b]: [u8; 2]) -> usize {
+    let (whole, rest) = text.as_bytes().as_chunks::<LANES>();
+    for (number, lanes) in whole.iter().map(|lanes| u8x16::from_array(*lanes)).enumerate() {
+        let found = (equals(lanes, a) | equals(lanes, b)).to_bitmask();
+        if found != 0 {
+            return number * LANES + found.trailing_zeros() as usize;
+        }
+    }
+    text.len() - rest.len() + rest.iter().take_while(|&&byte| byte != a && byte != b).count()
+}
+
 /// Whether every byte is a printable ASCII character.
 pub fn is_printable_ascii(text: &str) -> bool {
     // Without an early exit, the compiler tests many bytes at once.
@@ -188,6 +206,11 @@ mod tests {
         fn texts_compare_as_usual(start in "[a-c]{0,40}", a in "[a-cé]{0,20}", b in "[a-cé]{0,20}") {
             let (a, b) = (start.clone() + &a, start + &b);
             assert_eq!(super::compare(&a, &b), a.cmp(&b));
+        }
+
+        #[test]
+        fn the_first_of_two_bytes_is_found(text in "[a-zé.\\[]{0,60}") {
+            assert_eq!(super::find_either(&text, [b'.', b'[']), text.find(['.', '[']).unwrap_or(text.len()));
         }
 
         #[test]

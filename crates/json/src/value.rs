@@ -13,7 +13,8 @@ const FEW_KEYS: usize = 24;
 pub type Entry<'a> = (Cow<'a, str>, Value<'a>);
 pub type Texts<'v> = SmallVec<[Cow<'v, str>; 2]>;
 
-#[derive(Debug, Default, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Default, Clone, Eq, Hash)]
+#[allow(clippy::derived_hash_with_manual_eq, reason = "it compares as the derived one would, only faster")]
 pub enum Value<'a> {
     #[default]
     Null,
@@ -27,6 +28,23 @@ pub enum Value<'a> {
 }
 
 pub static NULL: Value<'static> = Value::Null;
+
+impl PartialEq for Value<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        let same = |a: &str, b: &str| same_bytes(a.as_bytes(), b.as_bytes());
+        match (self, other) {
+            (Value::Null, Value::Null) => true,
+            (Value::Bool(a), Value::Bool(b)) => a == b,
+            (Value::Number(a), Value::Number(b)) => same(a, b),
+            (Value::Text(a), Value::Text(b)) => same(a, b),
+            (Value::List(a), Value::List(b)) => a == b,
+            (Value::Map(a), Value::Map(b)) => {
+                a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(&a.0, &b.0) && a.1 == b.1)
+            }
+            _ => false,
+        }
+    }
+}
 
 impl<'a> Value<'a> {
     /// A map. Of two equal keys the last counts, as in Go and JavaScript.
@@ -143,8 +161,9 @@ impl<'a> Value<'a> {
                 *ours = items.into();
             }
             (Value::Map(ours), Value::Map(theirs)) => {
-                let mut entries = BTreeMap::from_iter(std::mem::take(ours));
-                theirs.into_iter().for_each(|(key, mask)| entries.entry(key).or_default().add_marks(mask));
+                let mut entries = BTreeMap::new();
+                entries.extend(std::mem::take(ours));
+                theirs.into_iter().for_each(|(key, mask)| entries.entry(key).or_insert(Value::Null).add_marks(mask));
                 *ours = entries.into_iter().collect();
             }
             (_, other) => *self = if self.marks_any() { Value::Bool(true) } else { other },

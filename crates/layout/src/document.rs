@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use foldhash::{HashMap, HashSet};
 use orphanmap_core::report::diff::{Line, Mark};
 use orphanmap_core::report::{Departure, Drift, Entry, Rank, Replacement, Risk};
+use orphanmap_core::sort::Gather;
 use orphanmap_core::text::{count, number, short_list};
 use orphanmap_core::{Action, Id, Prose, Report, prose};
 
@@ -126,7 +127,7 @@ fn departure<'r>(report: &'r Report, alike: &[&Departure]) -> Passage<'r> {
         alike[0].attributes.iter().any(|each| each.path.split(['.', '[']).next() == Some(&risk.attribute))
     };
     let risks = alike[0].resource.iter().flat_map(|&id| &report.resources[id].risks);
-    let flags = BTreeSet::from_iter(risks.filter(departs).map(|risk| risk.label.clone()));
+    let flags = risks.filter(departs).map(|risk| risk.label.clone()).gather::<BTreeSet<_>>();
     let number = if alike.len() > 1 { number(alike.len()) + " " } else { String::new() };
     Passage {
         title: format!("≠ {number}{}", alike[0].words()),

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use orphanmap_core::input::{Incoming, Role, is_saved_plan, is_worth_entering, is_worth_reading};
-use orphanmap_core::sort::SmallSort;
+use orphanmap_core::sort::{Gather, SmallSort};
 use orphanmap_core::{Inputs, Origin, Use};
 use serde::{Deserialize, Serialize};
 
@@ -160,19 +160,19 @@ pub(crate) fn join<C>(
 ) {
     uploads.order_by(|a, b| a.name.split('/').cmp(b.name.split('/')).then(a.is_in_folder.cmp(&b.is_in_folder)));
     let arriving: BTreeSet<&str> =
-        uploads.iter().filter(|upload| !upload.is_baseline).map(|upload| upload.name.as_str()).collect();
+        uploads.iter().filter(|upload| !upload.is_baseline).map(|upload| upload.name.as_str()).gather();
     let has_baseline = uploads.iter().any(|upload| upload.is_baseline);
     inputs.retain(|old| !(has_baseline && old.upload.is_baseline));
     inputs.retain(|old| !arriving.get(old.own_name.as_str()).is_some_and(|name| old.gives_way_to(name)));
     // Source that is given again has been edited. That which came with a plan of its own stays with it.
     let is_source = |input: &Input<C>| input.upload.role() == Role::Source;
     let again = inputs.iter().filter(|old| is_source(old) && arriving.contains(old.own_name.as_str()));
-    let mut outdated = BTreeSet::from_iter(again.map(|old| old.upload.batch));
+    let mut outdated = again.map(|old| old.upload.batch).gather::<BTreeSet<_>>();
     let is_planned = |old: &&Input<C>| matches!(old.used_as, Some(Use::Plan(_))) && uploads.iter().any(Upload::is_plan);
     inputs.iter().filter(is_planned).for_each(|old| _ = outdated.remove(&old.upload.batch));
     inputs.retain(|old| !(is_source(old) && outdated.contains(&old.upload.batch)));
     let mut taken: BTreeSet<String> =
-        inputs.iter().filter(|input| !input.upload.is_baseline).map(|input| input.upload.name.clone()).collect();
+        inputs.iter().filter(|input| !input.upload.is_baseline).map(|input| input.upload.name.clone()).gather();
     let batch = number();
     for upload in uploads {
         let (own_name, role) = (upload.name.clone(), upload.role());

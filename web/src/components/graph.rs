@@ -18,6 +18,7 @@ use crate::camera::Camera;
 use crate::focus;
 use crate::message::Event;
 use crate::state::Shared;
+use orphanmap_core::sort::Gather;
 
 #[derive(Properties, PartialEq)]
 pub struct GraphProps {
@@ -108,7 +109,7 @@ fn stepper(tools: &Tools, scene: &Scene) -> Html {
 }
 
 fn legend(scene: &Scene) -> Option<Html> {
-    let kinds = BTreeSet::from_iter(scene.edges.iter().map(|edge| edge.kind));
+    let kinds = scene.edges.iter().map(|edge| edge.kind).gather::<BTreeSet<_>>();
     let entry = |kind: &EdgeKind| {
         let words = match kind {
             EdgeKind::Pair => "the same object",

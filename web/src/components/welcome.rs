@@ -18,7 +18,7 @@ use super::prose::sentence;
 use crate::examples::{EXAMPLES, Example};
 use crate::intake;
 use crate::message::Event;
-use crate::state::State;
+use crate::state::{Shared, State};
 
 const COMMANDS: &str = "terraform plan -out=tfplan\nterraform show -json tfplan > plan.json";
 
@@ -53,7 +53,7 @@ pub fn welcome(tools: &Tools, state: &State) -> Html {
             <h2>{ "See what a Terraform plan destroys without saying so" }</h2>
             <p class="lead">{ "Replace a parent and its children can vanish, while the plan shows them as unchanged. \
                 orphanmap simulates the apply, and shows every change, where it fails, what it silently destroys, and how to fix it." }</p>
-            <div class="preview">{ state.preview.as_ref().map(|scene| preview(scene)) }</div>
+            <div class="preview">{ state.preview.clone().map(|scene| html!(<Preview {scene} />)) }</div>
             <dl class="kinds">{ for Kind::ALL.map(kind) }</dl>
             <h3>{ "1. Make the plan's JSON" }</h3>
             <Snippet tools={tools.clone()} text={COMMANDS} name="the commands" />
@@ -77,7 +77,14 @@ pub fn welcome(tools: &Tools, state: &State) -> Html {
     }
 }
 
-fn preview(scene: &Scene) -> Html {
+#[derive(Properties, PartialEq)]
+struct PreviewProps {
+    scene: Shared<Scene>,
+}
+
+/// A component, so that it is not drawn again at each step of a load.
+#[component]
+fn Preview(PreviewProps { scene }: &PreviewProps) -> Html {
     html! {
         <svg viewBox={format!("0 0 {} {}", scene.width, scene.height)} role="img" aria-label={EXAMPLES[0].story}>
             { element(None, shapes(scene, Palette::Variables)) }

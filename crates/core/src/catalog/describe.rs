@@ -11,6 +11,7 @@ use super::rule::{Effect, Event, Inline, Rule};
 use super::{Catalog, Confidence, Evidence};
 use crate::prose;
 use crate::prose::Prose;
+use crate::sort::Gather;
 use crate::text::list;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -52,7 +53,7 @@ pub(super) fn behaviour(rule: &Rule) -> Prose {
         if rule.applies_on(Event::Replace) {
             clauses.push("the child blocks the new parent's create".into());
         }
-        let arguments: BTreeSet<&String> = rule.inline.iter().flat_map(Inline::paths).map(|path| &path.0[0]).collect();
+        let arguments: BTreeSet<&String> = rule.inline.iter().flat_map(Inline::paths).map(|path| &path.0[0]).gather();
         let through = Prose::list(arguments.into_iter().map(Prose::code));
         for (event, verb) in [(Event::Update, "updating"), (Event::Create, "creating")] {
             clauses.extend(rule.applies_on(event).then(|| match (&rule.inline, rule.effect) {

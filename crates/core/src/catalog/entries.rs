@@ -7,6 +7,7 @@ use serde::Deserialize;
 use super::condition::Expected;
 use super::pattern::{Glob, TypePattern};
 use super::template::{Path, Template};
+use crate::json::scan::make_lower;
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -57,7 +58,7 @@ impl Provider {
         let start = out.len();
         out.push_str(text);
         if self.ignore_case {
-            out[start..].make_ascii_lowercase();
+            make_lower(&mut out[start..]);
         }
     }
 
@@ -65,7 +66,8 @@ impl Provider {
     pub fn is_unique(&self, text: &str) -> bool {
         let is_hex = |part: &str| part.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-');
         let is_token = text.len() >= 24 && is_hex(text);
-        let is_prefixed_token = text.rsplit_once('-').is_some_and(|(_, end)| end.len() == 17 && is_hex(end));
+        let end = text.len().checked_sub(18).and_then(|at| text.get(at..)?.strip_prefix('-'));
+        let is_prefixed_token = end.is_some_and(|end| is_hex(end) && !end.contains('-'));
         is_token || is_prefixed_token || self.unique.iter().any(|glob| glob.matches(text))
     }
 

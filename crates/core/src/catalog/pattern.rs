@@ -4,6 +4,8 @@ use serde::Deserialize;
 use serde::de::{self, Deserializer, IntoDeserializer, SeqAccess, Visitor};
 use wildmatch::WildMatchPattern;
 
+use crate::json::scan::same_bytes;
+
 /// One string or a list of them. Unlike an untagged enum, it keeps the inner type's error message.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct OneOrMany<T>(pub Vec<T>);
@@ -47,22 +49,22 @@ type Matcher = WildMatchPattern<'*', '\u{ffff}'>;
 #[serde(from = "String")]
 pub struct Glob {
     text: String,
-    /// Only where there is a star: most globs are plain names.
+    /// Only where a star stands before the end: most globs are a name, or the start of one.
     matcher: Option<Matcher>,
 }
 
 impl From<String> for Glob {
     fn from(text: String) -> Self {
-        Self { matcher: text.contains('*').then(|| Matcher::new(&text)), text }
+        Self { matcher: text.strip_suffix('*').unwrap_or(&text).contains('*').then(|| Matcher::new(&text)), text }
     }
 }
 
 impl Glob {
     pub fn matches(&self, text: &str) -> bool {
-        match (&self.matcher, self.text.strip_suffix('*')) {
-            (None, _) => self.text == text,
-            (_, Some(start)) if !start.contains('*') => text.starts_with(start),
+        match (&self.matcher, self.text.as_bytes()) {
             (Some(matcher), _) => matcher.matches(text),
+            (None, [start @ .., b'*']) => text.as_bytes().get(..start.len()).is_some_and(|own| same_bytes(own, start)),
+            (None, name) => same_bytes(name, text.as_bytes()),
         }
     }
 
@@ -71,7 +73,7 @@ impl Glob {
     }
 
     pub fn is_literal(&self) -> bool {
-        self.matcher.is_none()
+        !self.text.contains('*')
     }
 }
 

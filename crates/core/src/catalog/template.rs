@@ -167,6 +167,13 @@ impl Selector {
         self.filters.iter().fold(texts, |texts, filter| filter.apply(texts, object))
     }
 
+    /// The top-level attributes that it reads.
+    pub fn attributes(&self) -> impl Iterator<Item = &str> {
+        let others =
+            self.filters.iter().filter_map(|filter| if let Filter::Upto(path) = filter { Some(path) } else { None });
+        others.chain([&self.path]).map(|path| path.0[0].as_str())
+    }
+
     /// Whether it also holds where the attribute is empty, and so only narrows a link.
     pub fn is_optional(&self) -> bool {
         self.filters.iter().any(|filter| matches!(filter, Filter::Or(_)))

@@ -9,6 +9,7 @@ use super::key::{Guard, Key};
 use super::pattern::{Glob, TypePattern};
 use super::rule::{Inline, Rule};
 use super::template::Path;
+use crate::sort::Gather;
 
 /// One type or glob, with the attributes that an entry expects of it.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -139,7 +140,7 @@ impl Catalog {
     /// The types that a rule names in full, and that no `[[key]]` speaks of.
     pub fn types_without_key(&self) -> BTreeSet<&str> {
         let named = self.rules.iter().flat_map(|rule| rule.parent.included.iter().chain(&rule.child.included));
-        let named: BTreeSet<&str> = named.filter(|glob| glob.is_literal()).map(Glob::as_str).collect();
+        let named: BTreeSet<&str> = named.filter(|glob| glob.is_literal()).map(Glob::as_str).gather();
         named.into_iter().filter(|name| self.keys_of(&self.names_of(name)).is_empty()).collect()
     }
 

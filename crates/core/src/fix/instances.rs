@@ -14,8 +14,6 @@ use crate::prose::Prose;
 #[derive(Default)]
 pub struct Answers {
     staying: RefCell<HashMap<(usize, String), usize>>,
-    /// By workspace and block: what the state says depends on it.
-    dependants: OnceCell<Vec<HashMap<String, Vec<Id>>>>,
     /// With what is asked of the block.
     verdicts: RefCell<HashMap<(usize, String, String), bool>>,
     pub(super) id_readers: RefCell<HashMap<(usize, String), Option<Id>>>,
@@ -44,19 +42,7 @@ impl Fixer<'_> {
     }
 
     pub(super) fn dependants(&self, resource: &Resource) -> &[Id] {
-        let index = self.blocks.dependants.get_or_init(|| {
-            let mut index = vec![HashMap::<String, Vec<Id>>::default(); self.world.plans.workspaces.len()];
-            for (id, user) in self.world.plans.resources.iter().enumerate() {
-                for block in user.dependencies() {
-                    match index[user.workspace].get_mut(block) {
-                        Some(users) => users.push(id),
-                        None => _ = index[user.workspace].insert(block.to_owned(), vec![id]),
-                    }
-                }
-            }
-            index
-        });
-        index[resource.workspace].get(&resource.block()).map_or(&[], Vec::as_slice)
+        self.world.plans.dependants(resource.workspace, &resource.block())
     }
 
     /// Whether every instance passes the test. `question` names it, and each instance must get the same answer.

@@ -7,6 +7,7 @@ use super::patch::Patch;
 use super::{Fix, Fixer};
 use crate::plan::Id;
 use crate::simulation::harm::Harm;
+use crate::sort::SmallSort;
 
 /// The edits of the safe fixes that are recommended, by workspace.
 #[derive(Default)]
@@ -28,7 +29,7 @@ impl SafeEdits {
 pub fn choose(fixes: &mut [Fix], harms: &[&Harm], is_moved: bool) -> HashMap<Id, usize> {
     let has_safe = !is_moved && fixes.iter().any(|fix| fix.safe);
     let mut ranked = Vec::from_iter(0..fixes.len());
-    ranked.sort_unstable_by_key(|&at| {
+    ranked.order_by_key(|&at| {
         let Fix { safe, module_source, work, .. } = &fixes[at];
         (!(has_safe && *safe), module_source.is_some(), has_safe && work.covers.is_empty(), at)
     });

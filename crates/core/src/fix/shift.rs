@@ -8,6 +8,7 @@ use crate::plan::{Action, Id, Instance, address};
 use crate::prose;
 use crate::prose::Prose;
 use crate::simulation::shift::{List, Shift};
+use crate::sort::Gather;
 use crate::text::{hcl_string, list};
 use crate::value::Value;
 
@@ -90,10 +91,10 @@ impl Fixer<'_> {
         let is_read = first.declaration(plans)?.arguments.references().any(|reference| reference.as_str() == variable);
         let names: Vec<&str> =
             items.iter().filter_map(Value::as_str).filter(|name| !self.redactor.holds_secret(name)).collect();
-        let fits = BTreeSet::from_iter(&names).len() == items.len()
+        let fits = names.iter().copied().gather::<BTreeSet<_>>().len() == items.len()
             && self.new_items(shift).map(|(index, _)| index).eq(0..items.len());
         (fits && is_read && !is_sensitive).then(|| Keys {
-            by_index: names.into_iter().map(hcl_string).enumerate().collect(),
+            by_index: names.into_iter().map(hcl_string).enumerate().gather(),
             for_each: format!("for_each = {{ for index, item in {} : item => index }}", hcl::reference(variable)),
             is_written_out: false,
         })
@@ -107,9 +108,9 @@ impl Fixer<'_> {
                 Some((index, hcl_string(&self.redactor.scalar(spot)?)))
             };
             let keys: BTreeMap<usize, String> = self.new_items(shift).map(key).collect::<Option<_>>()?;
-            (BTreeSet::from_iter(keys.values()).len() == keys.len()).then_some(keys)
+            (keys.values().gather::<BTreeSet<_>>().len() == keys.len()).then_some(keys)
         });
-        let numbered = || self.new_items(shift).map(|(index, _)| (index, format!("\"item-{index}\""))).collect();
+        let numbered = || self.new_items(shift).map(|(index, _)| (index, format!("\"item-{index}\""))).gather();
         let by_index = by_path.unwrap_or_else(numbered);
         let width = by_index.values().map(|key| key.chars().count()).max().unwrap_or(0);
         let lines: Vec<String> = by_index.iter().map(|(index, key)| format!("{key:width$} = {index}")).collect();
@@ -147,11 +148,11 @@ impl Fixer<'_> {
 /// Moves that each end at a free index. What leaves the list goes past its end, where the next plan destroys it.
 fn moves_in_order(old: &[usize], sources: &BTreeMap<usize, usize>, spare: usize) -> Vec<(usize, usize)> {
     let mut spares = (0..).map(|more| spare.saturating_add(more));
-    let continued: BTreeSet<usize> = sources.values().copied().collect();
+    let continued: BTreeSet<usize> = sources.values().copied().gather();
     let leaving = old.iter().copied().filter(|index| !continued.contains(index));
     let mut moves: Vec<(usize, usize)> = leaving.zip(spares.by_ref()).collect();
     let mut waiting: BTreeMap<usize, usize> =
-        sources.iter().filter(|(new, old)| new != old).map(|(n, o)| (*n, *o)).collect();
+        sources.iter().filter(|(new, old)| new != old).map(|(n, o)| (*n, *o)).gather();
     let mut free: Vec<usize> = waiting.keys().copied().filter(|index| !continued.contains(index)).collect();
     loop {
         while let Some((to, from)) = free.pop().and_then(|to| Some((to, waiting.remove(&to)?))) {
@@ -174,7 +175,7 @@ mod tests {
     fn every_move_ends_at_a_free_index_and_every_item_at_its_own() {
         for (old, new) in [("abc", "ac"), ("abc", "xabc"), ("abcd", "badc"), ("abcd", "dxb"), ("abc", "cab")] {
             let sources = new.char_indices().filter_map(|(at, item)| Some((at, old.find(item)?))).collect();
-            let mut state: BTreeMap<usize, char> = old.char_indices().collect();
+            let mut state: BTreeMap<usize, char> = old.char_indices().gather();
             for (from, to) in moves_in_order(&Vec::from_iter(0..old.len()), &sources, 4) {
                 let item = state.remove(&from).unwrap();
                 assert_eq!(state.insert(to, item), None, "{old} to {new}");

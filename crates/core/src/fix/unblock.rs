@@ -14,7 +14,7 @@ use crate::prose::Prose;
 use crate::simulation::harm::Harm;
 use crate::simulation::harms_if_replaced;
 use crate::simulation::world::World;
-use crate::sort::SmallSort;
+use crate::sort::{Gather, SmallSort};
 use crate::text::{hcl_string, printable};
 
 const LOSES_CONTENTS: &str = "What is replaced is destroyed first, with its contents.";
@@ -27,7 +27,7 @@ impl Fixer<'_> {
     /// The order of applies that gets through.
     pub fn steps(&self, harms: &[&Harm]) -> Vec<Prose> {
         let advice: BTreeSet<&String> =
-            harms.iter().filter_map(|harm| harm.rule_in(self.world.catalog)?.advice.as_ref()).collect();
+            harms.iter().filter_map(|harm| harm.rule_in(self.world.catalog)?.advice.as_ref()).gather();
         let Some(first) = harms.first().filter(|_| advice.is_empty()) else {
             return advice.into_iter().map(Prose::read).collect();
         };

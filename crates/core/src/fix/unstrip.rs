@@ -9,6 +9,7 @@ use crate::prose;
 use crate::prose::Prose;
 use crate::redact::{Redacted, path_text};
 use crate::simulation::harm::{Harm, Remark};
+use crate::sort::Gather;
 use crate::text::is_identifier;
 use crate::value::{Step, Value};
 use crate::version::Version;
@@ -22,7 +23,7 @@ impl Fixer<'_> {
         // The argument is then meant to change, and is no second place for the children.
         direct.retain(|harm| !harm.remarks.contains(&Remark::PartRecreated));
         let updates = || direct.iter().filter(|harm| harm.event == Event::Update);
-        fixes.extend(self.ignore_changes(parent, updates().flat_map(|harm| self.ignorable(harm)).collect()));
+        fixes.extend(self.ignore_changes(parent, updates().flat_map(|harm| self.ignorable(harm)).gather()));
         fixes.extend(self.one_place(resource, &direct));
         // With no argument to ignore, all that helps is to write the children again after the update.
         if fixes.is_empty() && updates().next().is_some() && !is_guess(harms) {
@@ -49,7 +50,7 @@ impl Fixer<'_> {
 
     fn one_place(&self, resource: &Resource, harms: &[&Harm]) -> Option<Fix> {
         let paths: BTreeSet<&Vec<String>> =
-            harms.iter().map(|harm| &harm.argument).filter(|path| !path.is_empty()).collect();
+            harms.iter().map(|harm| &harm.argument).filter(|path| !path.is_empty()).gather();
         let name = |path: &&Vec<String>| Redacted::join(path.iter().map(|key| self.redactor.key(key)), ".");
         let arguments = Prose::list(paths.iter().map(|path| Prose::code(name(path))));
         let inputs = &self.world.plans.trace(resource, paths.first()?).inputs;

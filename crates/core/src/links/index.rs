@@ -2,10 +2,9 @@
 
 use std::cell::{OnceCell, RefCell};
 
-use foldhash::HashMap;
-
 use super::Ids;
 use super::namesakes::Namesakes;
+use crate::json::ByText;
 use crate::plan::{Id, Plans};
 use crate::sort::SmallSort;
 
@@ -25,18 +24,18 @@ impl Bucket {
 }
 
 #[derive(Default)]
-pub struct Index(HashMap<Box<str>, Bucket>);
+pub struct Index(ByText<Bucket>);
 
 impl Index {
     pub fn insert(&mut self, key: &str, parent: Id) {
-        let parents = &mut self.0.entry(key.into()).or_default().parents;
+        let parents = &mut self.0.get_or_add(key, Bucket::default).parents;
         if parents.last() != Some(&parent) {
             parents.push(parent);
         }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.0.values().is_empty()
     }
 
     pub fn get(&self, key: &str) -> Option<&Bucket> {
@@ -45,7 +44,7 @@ impl Index {
 
     /// Call once, after the last insert.
     pub fn seal(&mut self, plans: &Plans) {
-        for bucket in self.0.values_mut().filter(|bucket| bucket.parents.len() > 1) {
+        for bucket in self.0.values_mut().iter_mut().filter(|bucket| bucket.parents.len() > 1) {
             // A deposed object has handed its name on to the current one.
             if bucket.parents.iter().any(|&id| plans.resources[id].deposed.is_none()) {
                 bucket.parents.retain(|id| plans.resources[*id].deposed.is_none());

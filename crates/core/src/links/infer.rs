@@ -22,6 +22,7 @@ use super::wording::{Naming, Wording};
 use super::{Builder, Match, Reach};
 use crate::catalog::rule::Rule;
 use crate::crowd::FEW;
+use crate::json::scan::make_lower;
 use crate::limit::{Budget, Limit};
 use crate::plan::{Action, Id, Resource};
 
@@ -59,7 +60,11 @@ fn is_inferable(resource: &Resource) -> bool {
 }
 
 fn lower(text: &str) -> Cow<'_, str> {
-    if text.bytes().any(|byte| byte.is_ascii_uppercase()) { text.to_ascii_lowercase().into() } else { text.into() }
+    let mut lower = Cow::Borrowed(text);
+    if text.bytes().any(|byte| byte.is_ascii_uppercase()) {
+        make_lower(lower.to_mut());
+    }
+    lower
 }
 
 impl<'c> Builder<'c, '_> {
@@ -80,10 +85,14 @@ impl<'c> Builder<'c, '_> {
         // still holds a name that is going away does not refer to its owner.
         let is_going = |id: &Id| plans.resources[*id].action == Action::Delete || self.retired.contains(id);
         let hides_references = plans.workspaces.len() > 1 || parents.iter().any(is_going);
+        let mut is_dependant = vec![false; plans.resources.len()];
+        for block in blocks.iter().filter(|_| !hides_references) {
+            plans.dependants(0, block).iter().for_each(|&id| is_dependant[id] = true);
+        }
         for (child, resource) in plans.resources.iter().enumerate().filter(|(_, resource)| is_inferable(resource)) {
-            let depends = || resource.dependencies().any(|name| blocks.contains(name));
             let refers = || plans.trace(resource, &[]).targets.iter().any(|target| blocks.contains(&target.block));
-            let is_deep = hides_references || if resource.depends_on.is_null() { refers() } else { depends() };
+            let is_deep =
+                hides_references || if resource.depends_on.is_null() { refers() } else { is_dependant[child] };
             words.each_leaf(resource, is_deep, &sieve, &mut |leaf| {
                 let pieces = is_deep.then(|| pieces(leaf.text, &sieve));
                 let pieces = pieces.filter(|all| !all.is_empty() && self.may_be_built(resource, leaf));

@@ -32,7 +32,7 @@ struct Join {
 }
 
 /// For each entry of a link, the values that it may have. A value is a marker and a text.
-type Choices<'t> = SmallVec<[SmallVec<[(&'static str, &'t str); 4]>; 2]>;
+type Choices<'t> = SmallVec<[SmallVec<[(&'static str, &'t str); 12]>; 2]>;
 
 /// For each template of a link's entry, whether it nests, and its texts.
 type Filled<'t> = SmallVec<[(bool, Texts<'t>); 1]>;
@@ -189,7 +189,7 @@ impl Builder<'_, '_> {
                         values.push(("", text.as_ref()));
                     }
                     if templates.0.iter().any(|template| template.nests) {
-                        let mut above = text.rmatch_indices('/').map(|(end, _)| (BENEATH, &text[..end]));
+                        let mut above = memchr::memrchr_iter(b'/', text.as_bytes()).map(|end| (BENEATH, &text[..end]));
                         values.extend(above.by_ref().take(MAX_NESTING));
                         above.next().inspect(|_| self.plans.cut(Limit::Nesting, child));
                     }
@@ -199,7 +199,9 @@ impl Builder<'_, '_> {
             let nearest_only = nests && selected.iter().all(|texts| texts.len() == 1);
             let is_whole = each_key(&choices, provider, &mut key, |key| {
                 let Some(bucket) = index.get(key) else { return true };
-                let is_unique = key.split(SEPARATOR).any(|value| provider.is_unique(value.trim_start_matches(BENEATH)));
+                let mut values =
+                    key.split_terminator(SEPARATOR).map(|value| value.strip_prefix(BENEATH).unwrap_or(value));
+                let is_unique = values.any(|value| provider.is_unique(value));
                 let is_named = |parent: Id| {
                     rule.naming_entries()
                         .any(|(_, templates)| self.reads_identity(templates, &self.plans.resources[parent]))

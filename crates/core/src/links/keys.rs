@@ -28,7 +28,7 @@ pub struct KeyValue {
     pub range: Option<IpNet>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Clone)]
 pub struct KeyValues {
     /// A part that holds a list gives one for each element.
     pub all: Vec<KeyValue>,

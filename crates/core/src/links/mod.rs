@@ -42,6 +42,7 @@ pub use types::Types;
 
 use crate::catalog::{Catalog, Confidence};
 use crate::plan::{Id, Plans};
+use crate::sort::SmallSort;
 use mentions::Referenced;
 use namesakes::Budgets;
 use place::{Places, ScopeSet};
@@ -147,7 +148,7 @@ impl Links {
         };
         links.builder(plans, catalog, types).link_by_rules();
         for link in links.graph.edge_weights_mut() {
-            link.matches.sort_unstable();
+            link.matches.order();
             link.matches.dedup_by_key(|found| found.rule);
         }
         links

@@ -16,7 +16,7 @@ use crate::catalog::Catalog;
 use crate::crowd::{Answers, Crowd, FEW, Selection};
 use crate::limit::{Budget, Limit};
 use crate::plan::{Id, Plans, address};
-use crate::sort::SmallSort;
+use crate::sort::{Gather, SmallSort};
 
 /// So many of a crowd are linked whatever the budget.
 const ALWAYS_LINKED: usize = 4;
@@ -130,7 +130,7 @@ impl Seeker<'_, '_, '_> {
             .for_each(|&id| by_type.entry((self.types.id_of(id), resources[id].exists())).or_default().push(id));
         let peers = |ids: Vec<Id>| {
             let all = ids.iter().flat_map(|&id| containers(&resources[id], &self.catalog.inference));
-            let containers = all.map(|(name, _)| name.to_owned()).collect();
+            let containers = all.map(|(name, _)| name.to_owned()).gather();
             Peers { first: ids[0], containers, crowd: Crowd::new(ids), cut: HashSet::default() }
         };
         let are_one_object = self.plans.have_one_id(parents.iter().copied());
@@ -151,7 +151,8 @@ impl Seeker<'_, '_, '_> {
             }
             Fact::Readers => {
                 let readers = self.places.readers(self.plans, self.catalog, id).into_iter().flatten();
-                return BTreeSet::from_iter(readers)
+                return readers
+                    .gather::<BTreeSet<_>>()
                     .into_iter()
                     .map(|&workspace| in_workspace(workspace, ""))
                     .collect();
@@ -231,7 +232,11 @@ impl Seeker<'_, '_, '_> {
         // The attribute's own reference says more than the state's list. For the whole block they say as much.
         let tiers = if path.is_empty() { vec![[written, stored].concat()] } else { vec![written, stored] };
         tiers.into_iter().any(|blocks| {
-            let blocks = BTreeSet::from_iter(blocks).into_iter().map(|block| in_workspace(child.workspace, block));
+            let blocks = blocks
+                .into_iter()
+                .gather::<BTreeSet<_>>()
+                .into_iter()
+                .map(|block| in_workspace(child.workspace, block));
             self.prefer(peers, chosen, Fact::Block, &blocks.collect::<Vec<_>>())
         })
     }

@@ -44,8 +44,12 @@ pub fn type_words(type_name: &str) -> impl DoubleEndedIterator<Item = &str> + Cl
 
 /// Whether the type's name ends in these words: `acme_security_group` in `security_group`.
 pub fn ends_in(type_name: &str, ending: &str) -> bool {
-    let mut words = type_words(type_name).rev();
-    ending.rsplit('_').all(|word| words.next().is_some_and(|own| same_word(own, word)))
+    // Most fail at one letter. A last word in `v` may be a version.
+    let [own, wanted] = [type_name, ending].map(|name| last_word(name).bytes().next());
+    (own == wanted || own == Some(b'v')) && {
+        let mut words = type_words(type_name).rev();
+        ending.rsplit('_').all(|word| words.next().is_some_and(|own| same_word(own, word)))
+    }
 }
 
 /// Whether the child's type carries on where the parent's ends: `acme_queue` and `acme_queue_policy`.
@@ -59,9 +63,9 @@ pub fn extends(child_type: &str, parent_type: &str) -> bool {
 /// Whether `part` stands in `whole` on its own, between separators.
 pub fn has_segment(whole: &str, part: &str) -> bool {
     let is_edge = |c: Option<char>| c.is_none_or(|c| !c.is_alphanumeric() && c != '-');
-    let mut places = memchr::memmem::find_iter(whole.as_bytes(), part);
-    !part.is_empty()
-        && places.any(|at| is_edge(whole[..at].chars().next_back()) && is_edge(whole[at + part.len()..].chars().next()))
+    (1..=whole.len()).contains(&part.len())
+        && memchr::memmem::find_iter(whole.as_bytes(), part)
+            .any(|at| is_edge(whole[..at].chars().next_back()) && is_edge(whole[at + part.len()..].chars().next()))
 }
 
 impl InferenceWords {
@@ -100,7 +104,9 @@ impl InferenceWords {
     }
 
     pub fn is_common_identity(&self, path: &[impl AsRef<str>]) -> bool {
-        self.identities.iter().any(|known| known.0.iter().map(String::as_str).eq(path.iter().map(AsRef::as_ref)))
+        let is_path =
+            |known: &[String]| known.len() == path.len() && known.iter().zip(path).all(|(a, b)| a == b.as_ref());
+        self.identities.iter().any(|known| is_path(&known.0))
     }
 
     pub fn is_identity(&self, attribute: &str, type_name: &str) -> bool {
@@ -212,7 +218,7 @@ impl InferenceWords {
             !self.is_identity(name, type_name)
                 && (is_link_by_path || self.names_owner(name, type_name) || self.is_attachment(type_name))
         };
-        object.entries().iter().any(|(name, value)| value.as_str() == Some(id) && name != ID && names_another(name))
+        object.entries().iter().any(|(name, value)| name != ID && value.as_str() == Some(id) && names_another(name))
     }
 }
 

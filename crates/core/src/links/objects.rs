@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::{HashMap, HashMapExt, HashSet};
 use ipnet::IpNet;
 
 use super::keys::{KeyReader, KeyValue, KeyValues, Slot, scopes_of};
@@ -146,14 +146,13 @@ impl<'c> Objects<'c> {
         // Plans that other programs write can give a create a `before`.
         let has_object = resource.exists() && action != Action::Create;
         let before = if has_object { reader.before() } else { KeyValues::default() };
-        let mut add = |role, values: &KeyValues, is_wanted: &dyn Fn(&KeyValue) -> bool| {
+        let mut add = |role, values: KeyValues, is_wanted: &dyn Fn(&KeyValue) -> bool| {
             let member = Member { resource: id, key, is_foreseen: values.is_foreseen, home: links.places.of(id).home };
-            claims.extend(values.all.iter().filter(|value| is_wanted(value)).map(|value| Claim {
-                member,
-                role,
-                value: value.clone(),
-            }));
+            claims.extend(values.all.into_iter().filter(is_wanted).map(|value| Claim { member, role, value }));
         };
+        let is_supposed = !resource.action.creates();
+        let taken = (action.creates() && *source != KeySource::Id)
+            .then(|| if is_supposed { before.clone() } else { reader.after() });
         match action {
             // An entry that applies on one side only says nothing of what the update moves.
             Action::Update
@@ -163,30 +162,28 @@ impl<'c> Objects<'c> {
             {
                 let after = reader.after();
                 let [old, new] = [&before, &after].map(|values| HashSet::from_iter(&values.all));
-                add(Role::Keeps, &before, &|value| new.contains(value));
+                add(Role::Keeps, before.clone(), &|value| new.contains(value));
                 // An unknown value may be the old one.
-                add(Role::Leaves, &before, &|value| !after.is_unknown && !after.is_foreseen && !new.contains(value));
-                add(Role::Takes, &after, &|value| !old.contains(value));
+                add(Role::Leaves, before.clone(), &|value| {
+                    !after.is_unknown && !after.is_foreseen && !new.contains(value)
+                });
+                add(Role::Takes, after.clone(), &|value| !old.contains(value));
             }
-            _ if action.keeps_object() => add(Role::Keeps, &before, &|_| true),
-            _ => add(Role::Leaves, &before, &|_| true),
+            _ if action.keeps_object() => add(Role::Keeps, before, &|_| true),
+            _ => add(Role::Leaves, before, &|_| true),
         }
-        if action.creates() && *source != KeySource::Id {
-            let is_supposed = !resource.action.creates();
-            add(Role::Takes, &if is_supposed { before } else { reader.after() }, &|_| {
-                !is_supposed || reader.comes_back()
-            });
+        if let Some(taken) = taken {
+            add(Role::Takes, taken, &|_| !is_supposed || reader.comes_back());
         }
     }
 
     /// What a new resource leaves to the provider is taken from its own old object, or else from an existing one that
     /// agrees in all the rest and leaves the same to the provider.
     fn fill_defaults(&self, facts: Facts, claims: &mut [Claim]) {
-        let gaps_of =
-            |claim: &Claim| Vec::from_iter(claim.value.slots.iter().map(|slot| matches!(slot, Slot::Default(_))));
+        let is_gap = |slot: &Slot| matches!(slot, Slot::Default(_));
         let mut by_gaps = BTreeMap::<Vec<bool>, Vec<usize>>::new();
-        for (at, gaps) in claims.iter().map(gaps_of).enumerate().filter(|(_, gaps)| gaps.contains(&true)) {
-            by_gaps.entry(gaps).or_default().push(at);
+        for (at, claim) in claims.iter().enumerate().filter(|(_, claim)| claim.value.slots.iter().any(is_gap)) {
+            by_gaps.entry(claim.value.slots.iter().map(is_gap).collect()).or_default().push(at);
         }
         for (gaps, waiting) in by_gaps {
             let rest = |claim: &Claim| {
@@ -240,7 +237,7 @@ impl<'c> Objects<'c> {
     }
 
     fn add_space(&mut self, facts: Facts<'c>, claims: Vec<Claim>) {
-        let mut numbers = HashMap::default();
+        let mut numbers = HashMap::with_capacity(claims.len());
         let mut alike = Vec::<Vec<(Option<IpNet>, Role, Member)>>::new();
         for claim in claims {
             let number = *numbers.entry((self.realm(facts, &claim), claim.value.slots)).or_insert(alike.len());

@@ -11,6 +11,7 @@ use super::Reach;
 use super::types::Types;
 use crate::catalog::Catalog;
 use crate::catalog::template::Template;
+use crate::json::Numbering;
 use crate::plan::{Id, Plans, Resource};
 use crate::value::Value;
 
@@ -80,7 +81,7 @@ fn alias(plans: &Plans, resource: &Resource) -> String {
 impl Places {
     pub fn new(plans: &Plans, catalog: &Catalog) -> Self {
         let mut places = Self::default();
-        let mut values = HashMap::<Cow<str>, u32>::default();
+        let mut values = Numbering::default();
         let has_aliases: Vec<bool> = plans
             .workspaces
             .iter()
@@ -99,8 +100,7 @@ impl Places {
                 let known = places.scope_names.iter().position(|known| known == name);
                 let number = known.unwrap_or(places.scope_names.len()) as u32;
                 places.scope_names.extend(known.is_none().then(|| name.clone()));
-                let next = values.len() as u32;
-                place.scopes.push((number, *values.entry(value).or_insert(next)));
+                place.scopes.push((number, values.number(&value) as u32));
             }
             places.all.push(place);
         }

@@ -1,10 +1,9 @@
 //! What the catalog says about each type in the plans, looked up once.
 
-use foldhash::HashMap;
-
 use crate::catalog::Catalog;
 use crate::catalog::entries::TypeFacts;
 use crate::catalog::rule::Rule;
+use crate::json::ByText;
 use crate::plan::{Id, Plans};
 
 pub type TypeId = usize;
@@ -44,9 +43,9 @@ pub struct Types {
 impl Types {
     pub fn new(plans: &Plans, catalog: &Catalog) -> Self {
         let mut types = Self::default();
-        let mut ids = HashMap::<&str, TypeId>::default();
+        let mut ids = ByText::default();
         for (id, resource) in plans.resources.iter().enumerate() {
-            let type_id = *ids.entry(&resource.type_name).or_insert_with(|| {
+            let type_id = *ids.get_or_add(&resource.type_name, || {
                 let names = catalog.names_of(&resource.type_name);
                 let facts = (0..catalog.types.len()).filter(|&at| catalog.types[at].name.matches(&names)).collect();
                 let strips = |rule: &Rule| rule.inline.is_some() && rule.parent.matches(&names);

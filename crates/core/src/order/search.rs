@@ -9,6 +9,7 @@ use petgraph::graph::{DiGraph, Neighbors, NodeIndex};
 
 use super::Step;
 use crate::limit::Budget;
+use crate::sort::SmallSort;
 
 type Graph = DiGraph<Option<Step>, ()>;
 
@@ -31,7 +32,7 @@ impl Labels {
     pub fn new(graph: &Graph) -> Self {
         let mut sides = vec![[0; 2]; graph.node_count()];
         let mut steps: Vec<NodeIndex> = graph.node_indices().filter(|&node| graph[node].is_some()).collect();
-        steps.sort_unstable_by_key(|&node| graph[node]);
+        steps.order_by_key(|&node| graph[node]);
         for (bit, run) in steps.chunks(steps.len().div_ceil(u128::BITS as usize).max(1)).enumerate() {
             run.iter().for_each(|node| sides[node.index()] = [1 << bit; 2]);
         }

@@ -198,7 +198,7 @@ impl<'c> Waits<'c> {
                 for (module, local) in
                     resource.dependencies().filter(|name| seen.insert(*name)).map(address::split_module)
                 {
-                    let earlier = self.config.module_at(module).and_then(|module| self.config.block_in(module, local));
+                    let earlier = self.config.block_at(module, local);
                     earlier
                         .filter(|&earlier| earlier != block)
                         .inspect(|&earlier| self.wait(Part::Ready(block), Part::Written(earlier), Strength::Weak));

@@ -1,5 +1,7 @@
 //! Addresses and references, whose keys can hold dots, brackets and quotes.
 
+use crate::json::scan::find_either;
+
 /// A name and what follows it in brackets: `app["eu"]` is `app` and `["eu"]`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Segment<'a> {
@@ -9,7 +11,7 @@ pub struct Segment<'a> {
 
 /// How far it is to the next dot outside quotes.
 fn key_length(text: &str) -> usize {
-    let (mut at, mut quoted) = (0, false);
+    let (mut at, mut quoted) = (find_either(text, [b'.', b'"']), false);
     while let Some(byte) = text.as_bytes().get(at) {
         match byte {
             b'.' if !quoted => return at,
@@ -27,7 +29,7 @@ pub fn segments(mut text: &str) -> impl Iterator<Item = Segment<'_>> {
         if text.is_empty() {
             return None;
         }
-        let name_end = text.bytes().position(|byte| byte == b'.' || byte == b'[').unwrap_or(text.len());
+        let name_end = find_either(text, [b'.', b'[']);
         let (name, rest) = text.split_at(name_end);
         let (key, rest) = rest.split_at(key_length(rest));
         text = rest.get(1..).unwrap_or("");

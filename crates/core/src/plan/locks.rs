@@ -5,6 +5,7 @@ use foldhash::{HashMap, HashSet};
 use super::Workspace;
 use crate::input::lock::Lock;
 use crate::input::{File, Inputs, Intake, Origin, Use};
+use crate::sort::SmallSort;
 use crate::text::printable;
 
 /// Gives each workspace its lock, and says why any other was not used. `files` has each workspace's file, and
@@ -23,7 +24,7 @@ pub fn assign<'a>(
             files.partition_point(|f| f.number < first.number)..files.partition_point(|f| f.number <= first.number);
         own.for_each(|at| beside.entry(again.place()).or_default().push(at));
     }
-    beside.values_mut().for_each(|near| near.sort_unstable());
+    beside.values_mut().for_each(|near| near.order());
     let (mut chosen, mut doubted) = (vec![None::<&File>; files.len()], HashSet::default());
     // A lock that came with its plan is surer than one that came alone.
     let (together, alone): (Vec<_>, Vec<_>) =

@@ -6,6 +6,7 @@ use super::config::Config;
 use super::shelf::{Fit, Folder, Shelf};
 use super::{ID, Resource, Workspace, read};
 use crate::input::{File, Inputs, Saved, search};
+use crate::sort::SmallSort;
 use crate::source::path;
 use crate::text::printable;
 
@@ -37,7 +38,7 @@ fn outline(config: &Config) -> Vec<String> {
     let mut all = Vec::from_iter(
         blocks.chain(calls).filter(|address| !address.starts_with("data.") && !address.starts_with("ephemeral.")),
     );
-    all.sort_unstable();
+    all.order();
     all
 }
 
@@ -150,7 +151,7 @@ impl<'a> Matcher<'a> {
         let mut ranked = Vec::from_iter(
             indices.into_iter().map(|at| (usize::MAX - affinity(&name, &self.candidates[at].label), at)),
         );
-        ranked.sort_unstable();
+        ranked.order();
         for peers in ranked.chunk_by(|a, b| a.0 == b.0) {
             let mut fitting = peers.iter().filter_map(|&(_, at)| self.attempt(at, workspace, resources));
             match (fitting.next(), fitting.next()) {

@@ -2,6 +2,7 @@
 
 mod action;
 pub mod address;
+mod blocks;
 mod change;
 mod checks;
 pub(crate) mod config;
@@ -19,7 +20,7 @@ mod shelf;
 mod sources;
 mod state;
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
@@ -35,6 +36,7 @@ pub use resource::Id;
 pub(crate) use resource::{ID, Resource};
 
 use crate::input::lock::Lock;
+use crate::json::scan::same_bytes;
 use crate::limit::Limit;
 use crate::source::{Location, syntax};
 use crate::value::Value;
@@ -94,8 +96,17 @@ impl<'a> Workspace<'a> {
 
     /// `None` if the resource's block was removed, or the configuration is missing.
     pub fn block_id(&self, resource: &Resource) -> Option<BlockId> {
-        let find = || self.config.block_in(self.config.module_at(resource.module())?, resource.local_block());
-        *resource.block_id.get_or_init(find)
+        *resource.block_id.get_or_init(|| self.config.block_at(resource.module(), resource.local_block()))
+    }
+
+    /// Neighbours mostly share their module, so one pass over them all costs less than asking for each.
+    fn find_blocks(&self, sorted: &[Resource]) {
+        for together in sorted.chunk_by(|a, b| same_bytes(a.module().as_bytes(), b.module().as_bytes())) {
+            let module = self.config.module_at(together[0].module());
+            for resource in together {
+                _ = resource.block_id.set(module.and_then(|id| self.config.block_in(id, resource.local_block())));
+            }
+        }
     }
 
     pub fn block(&self, resource: &Resource) -> Option<&Block<'a>> {
@@ -114,8 +125,7 @@ pub(crate) struct Plans<'a> {
     pub resources: Vec<Resource<'a>>,
     /// By workspace and block.
     traces: RefCell<HashMap<(usize, BlockId), Traces>>,
-    changed_by_block: OnceCell<HashMap<(usize, String), Vec<Id>>>,
-    by_block: OnceCell<HashMap<(usize, String), Vec<Id>>>,
+    indexes: blocks::BlockIndexes,
     /// Where a limit has cut work short.
     cuts: RefCell<BTreeSet<(Limit, Id)>>,
 }
@@ -226,26 +236,6 @@ impl<'a> Plans<'a> {
     pub fn find(&self, workspace: usize, address: &str) -> Option<Id> {
         let at = self.resources.partition_point(|r| (r.workspace, r.address.as_ref()) < (workspace, address));
         self.resources.get(at).is_some_and(|r| r.workspace == workspace && r.address == address).then_some(at)
-    }
-
-    /// Every instance of a block, in every instance of its module.
-    pub fn instances(&self, workspace: usize, block: &str) -> &[Id] {
-        let index = self.by_block.get_or_init(|| self.group_by_block(|_| true));
-        index.get(&(workspace, block.to_owned())).map_or(&[], Vec::as_slice)
-    }
-
-    fn group_by_block(&self, is_wanted: fn(&Resource) -> bool) -> HashMap<(usize, String), Vec<Id>> {
-        let mut index = HashMap::<_, Vec<Id>>::default();
-        for (id, resource) in self.resources.iter().enumerate().filter(|(_, r)| r.deposed.is_none() && is_wanted(r)) {
-            index.entry((resource.workspace, resource.block())).or_default().push(id);
-        }
-        index
-    }
-
-    /// The instances of a block that the plan changes.
-    pub fn changed_instances(&self, workspace: usize, block: &str) -> &[Id] {
-        let index = self.changed_by_block.get_or_init(|| self.group_by_block(|resource| resource.action.changes()));
-        index.get(&(workspace, block.to_owned())).map_or(&[], Vec::as_slice)
     }
 
     /// The resources of a workspace whose address starts with this text.

@@ -1,5 +1,7 @@
 //! A document becomes a workspace and its resources.
 
+use std::borrow::Cow;
+
 use foldhash::HashMap;
 
 use super::config::Config;
@@ -9,7 +11,7 @@ use super::{Action, Gap, Resource, Workspace, change, checks, raw_state};
 use crate::input::Problem;
 use crate::input::document::{Document, Kind, Sections};
 use crate::json::scan::compare;
-use crate::json::{Cursor, Read};
+use crate::json::{ByText, Cursor, Read};
 use crate::sort::SmallSort;
 use crate::value::Value;
 use crate::version::Range;
@@ -69,6 +71,7 @@ pub fn read<'a>(
     workspace.is_opentofu = is_opentofu(document, &workspace, &resources);
     workspace.data_sources.extend(resources.extract_if(.., |r| !r.managed && !r.action.changes()));
     resources.order_by(|a, b| compare(&a.address, &b.address).then_with(|| a.deposed.cmp(&b.deposed)));
+    workspace.find_blocks(&resources);
     Ok((workspace, resources))
 }
 
@@ -130,6 +133,11 @@ fn read_plan<'a>(
     Ok(resources)
 }
 
+/// Addresses hold no control characters.
+fn object_key<'k>(address: &'k str, deposed: &Option<Cow<str>>) -> Cow<'k, str> {
+    deposed.as_ref().map_or(address.into(), |deposed| format!("{address}\0{deposed}").into())
+}
+
 /// Gives planned resources their dependencies, and adds those that only the state has.
 fn add_state<'a>(
     state: State<'a>,
@@ -137,11 +145,12 @@ fn add_state<'a>(
     resources: &mut Vec<Resource<'a>>,
     document: &Document<'a>,
 ) -> Result<(), Problem> {
-    let mut planned: HashMap<_, usize> =
-        resources.iter().zip(0..).map(|(r, at)| ((&r.address, &r.deposed), at)).collect();
-    let places: Vec<Option<usize>> =
-        state.entries.iter().map(|entry| planned.remove(&(&entry.name.address, &entry.name.deposed))).collect();
-    for (StateEntry { name, contents }, place) in state.entries.into_iter().zip(places) {
+    let mut planned = ByText::default();
+    for (at, resource) in resources.iter().enumerate() {
+        *planned.get_or_add(&object_key(&resource.address, &resource.deposed), || None) = Some(at);
+    }
+    for StateEntry { name, contents } in state.entries {
+        let place = planned.get_or_add(&object_key(&name.address, &name.deposed), || None).take();
         let at = place.unwrap_or(resources.len());
         if place.is_none() {
             resources.push(Resource {

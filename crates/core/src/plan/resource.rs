@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 
 use super::config::BlockId;
 use super::{Action, Reason, address};
+use crate::json::scan::{compare, find_either};
 use crate::value::{Step, Value};
 
 /// A resource's place in [`super::Plans::resources`]. It stands for its plan, address and deposed key.
@@ -52,7 +53,7 @@ pub struct Resource<'a> {
 
 /// For short texts, on which `str::split` spends most of its time setting up.
 fn up_to(text: &str, stop: u8) -> &str {
-    text.bytes().position(|byte| byte == stop).map_or(text, |at| &text[..at])
+    &text[..find_either(text, [stop; 2])]
 }
 
 impl<'a> Resource<'a> {
@@ -119,17 +120,18 @@ impl<'a> Resource<'a> {
     }
 
     pub fn depends_on_block(&self, block: &str) -> bool {
-        self.depends_on.items().binary_search_by(|entry| entry.as_str().cmp(&Some(block))).is_ok()
+        self.depends_on.items().binary_search_by(|entry| compare(entry.as_str().unwrap_or_default(), block)).is_ok()
     }
 
     /// The top-level attributes that differ or become unknown, in order.
     pub fn changed_attributes(&self) -> Vec<&str> {
         let (before, after) = (&self.before, self.after());
-        let entries = before.entries().iter().chain(after.entries()).chain(self.unknown.entries());
-        let mut names: Vec<&str> = entries.map(|(name, _)| name.as_ref()).collect();
+        let edited = before.entries().iter().filter(|(name, old)| old != after.get(name));
+        let added = after.entries().iter().filter(|(name, new)| !new.is_null() && before.entry(name).is_none());
+        let unknown = self.unknown.entries().iter().filter(|(_, mask)| mask.marks_any());
+        let mut names: Vec<&str> = edited.chain(added).chain(unknown).map(|(name, _)| name.as_ref()).collect();
         names.sort_unstable();
         names.dedup();
-        names.retain(|name| before.get(name) != after.get(name) || self.unknown.get(name).marks_any());
         names
     }
 

@@ -7,6 +7,7 @@ use super::matcher::Matcher;
 use super::shelf::Fit;
 use super::{Plans, Resource, Workspace};
 use crate::input::{File, Inputs, Intake, Origin, Problem, Saved, Use, is_saved_plan};
+use crate::sort::SmallSort;
 use crate::source::Flaw;
 use crate::text::printable;
 
@@ -106,7 +107,7 @@ fn leave_out_saved(
 fn has_same_text(saved: &Source, folder: &Source) -> bool {
     let words = |source: &Source, code: &crate::source::code::Code| {
         let mut all = Vec::from_iter(code.files.iter().map(|&id| source.files[id].text.replace('\r', "")));
-        all.sort_unstable();
+        all.order();
         all
     };
     saved.code.iter().zip(&folder.code).all(|pair| match pair {

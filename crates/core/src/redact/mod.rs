@@ -19,6 +19,7 @@ pub use text::Redacted;
 pub(crate) use text::redacted;
 
 use crate::catalog::Catalog;
+use crate::json::ByText;
 use crate::plan::{Plans, Resource, Workspace};
 use crate::text::{hcl_string, is_identifier, printable};
 use crate::value::{Step, Value};
@@ -32,7 +33,7 @@ pub const UNKNOWN: &str = "(known after apply)";
 pub struct Redactor {
     names: SecretNames,
     secrets: Secrets,
-    secret_attributes: HashMap<String, Vec<String>>,
+    secret_attributes: ByText<Vec<String>>,
     flows: OnceCell<source::Flows>,
     /// By file of source.
     veils: RefCell<HashMap<usize, Rc<source::Veil>>>,
@@ -41,20 +42,19 @@ pub struct Redactor {
 impl Redactor {
     pub fn new(plans: &Plans, catalog: &Catalog) -> Self {
         let names = SecretNames::new(&catalog.secrets);
-        let mut secret_attributes = HashMap::<String, Vec<String>>::default();
+        let mut secret_attributes = ByText::default();
         let mut collector = Collector::new(&names);
         for resource in plans.all_resources() {
-            if !secret_attributes.contains_key(resource.type_name.as_ref()) {
+            let secret = secret_attributes.get_or_add(&resource.type_name, || {
                 let type_names = catalog.names_of(&resource.type_name);
                 let facts = catalog.types.iter().filter(|facts| facts.name.matches(&type_names));
-                secret_attributes
-                    .insert(resource.type_name.to_string(), facts.flat_map(|facts| facts.secret.clone()).collect());
-            }
-            collector.resource(resource, &secret_attributes[resource.type_name.as_ref()]);
+                facts.flat_map(|facts| facts.secret.clone()).collect::<Vec<_>>()
+            });
+            collector.resource(resource, secret);
         }
         plans.workspaces.iter().for_each(|workspace| collector.workspace(workspace));
         let identities = plans.resources.iter().flat_map(|resource| {
-            let secret = &secret_attributes[resource.type_name.as_ref()];
+            let secret = secret_attributes.get(&resource.type_name).map_or(&[][..], Vec::as_slice);
             let keys = catalog.inference.identities.iter().filter_map(|path| path.0.first());
             keys.filter(|key| !secret.contains(key)).filter_map(|key| resource.object().get(key).as_str())
         });

@@ -4,9 +4,9 @@ use std::cell::RefCell;
 use std::ops::Range;
 
 use aho_corasick::{AhoCorasick, MatchKind};
-use foldhash::HashMap;
 
 use crate::catalog::entries::SecretWords;
+use crate::json::ByText;
 use crate::value::Value;
 
 /// A plan repeats a few thousand names. Any more are the keys of maps, which do not come again.
@@ -16,7 +16,7 @@ pub struct SecretNames {
     /// The whole words, and then the parts. `None` only if they are too many to compile; then all is secret.
     finder: Option<AhoCorasick>,
     words: SecretWords,
-    remembered: RefCell<HashMap<Box<str>, bool>>,
+    remembered: RefCell<ByText<bool>>,
 }
 
 /// Whether words part at this offset: at a separator, a digit, or a capital in camel case.
@@ -71,8 +71,8 @@ impl SecretNames {
         }
         let own = self.words.harmless_starts.iter().find_map(|start| name.strip_prefix(start.as_str())).unwrap_or(name);
         let is_secret = self.occur_in(own) && !self.has_harmless_ending(own);
-        if remembered.len() < MAX_REMEMBERED {
-            remembered.insert(name.into(), is_secret);
+        if remembered.values().len() < MAX_REMEMBERED {
+            remembered.get_or_add(name, || is_secret);
         }
         is_secret
     }

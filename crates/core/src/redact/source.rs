@@ -12,6 +12,7 @@ use super::looks::{is_everyday_text, looks_generated};
 use super::{Redacted, Redactor, SENSITIVE};
 use crate::plan::config::StopKind;
 use crate::plan::{Plans, Resource};
+use crate::sort::SmallSort;
 use crate::source::syntax::{Body, Expr, Kind, Span};
 use crate::source::{SourceFile, comments, is_values};
 use crate::text::printable;
@@ -53,7 +54,7 @@ fn within<'r>(ranges: &'r [Range<usize>], line: &Range<usize>) -> &'r [Range<usi
 
 /// Sorted, and with none inside another.
 fn merged(mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
-    ranges.sort_unstable_by_key(|range| range.start);
+    ranges.order_by_key(|range| range.start);
     ranges.dedup_by(|later, first| (later.start < first.end).then(|| first.end = first.end.max(later.end)).is_some());
     ranges
 }

@@ -70,7 +70,7 @@ fn partners(labels: [Vec<&str>; 2], [now, approved]: [&[Workspace]; 2]) -> Vec<O
         let shared = |other: usize| approved[other].iter().filter(|(address, _)| addresses.contains(address)).count();
         pairs.extend(free.values().map(|&other| (Reverse(shared(other)), at, other)));
     }
-    pairs.sort_unstable();
+    pairs.order();
     let mut taken = HashSet::default();
     for (_, at, other) in pairs {
         if partners[at].is_none() && taken.insert(other) {

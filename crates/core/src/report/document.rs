@@ -141,7 +141,7 @@ impl Report {
             let risks = resources.iter().flat_map(|&id| &self.resources[id].risks);
             let mut flags =
                 Vec::from_iter(risks.filter(|risk| is_in_edit(&risk.attribute)).map(|risk| risk.label.as_str()));
-            flags.sort_unstable();
+            flags.order();
             flags.dedup();
             flags.extend(
                 resources

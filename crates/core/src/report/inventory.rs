@@ -7,6 +7,7 @@ use crate::plan::ID;
 use crate::redact::{Redacted, Redactor};
 use crate::review;
 use crate::simulation::fragile::Fragility;
+use crate::sort::SmallSort;
 
 /// `metadata.name`.
 pub(super) fn dotted(redactor: &Redactor, path: &[String]) -> String {
@@ -30,7 +31,7 @@ pub fn links(facts: Facts, redactor: &Redactor) -> Vec<Link> {
         effect: edge.link.matches.first().map(|found| facts.catalog.rules[found.rule].effect),
     };
     let mut links: Vec<Link> = facts.links.edges().filter(is_shown).map(link).collect();
-    links.sort_unstable_by_key(|link| (link.parent, link.child));
+    links.order_by_key(|link| (link.parent, link.child));
     links
 }
 

@@ -13,7 +13,7 @@ use crate::prose;
 use crate::prose::Prose;
 use crate::redact::{Redacted, Redactor, SENSITIVE, Spot};
 use crate::simulation::harm::Harm;
-use crate::sort::SmallSort;
+use crate::sort::{Gather, SmallSort};
 use crate::text::{count, list, printable};
 
 const LONGEST_NAME: usize = 120;
@@ -93,7 +93,7 @@ impl Writer<'_> {
         };
         let swept = self.assessment.harms.iter().filter(is_deleted).map(|harm| (harm.child, harm.is_supposed));
         let doomed = self.assessment.doomed.iter().map(|&id| (id, self.assessment.supposed.contains(&id)));
-        let gone: BTreeSet<(Id, bool)> = doomed.chain(swept).collect();
+        let gone: BTreeSet<(Id, bool)> = doomed.chain(swept).gather();
         for (id, is_what_if) in gone {
             let (resource, facts) = (self.resource(id), || self.facts.types.facts(id, self.facts.catalog));
             let loss = |noun: &String| Loss {
@@ -119,7 +119,7 @@ impl Writer<'_> {
 
 /// "Destroys 3 databases." What a what-if adds is told apart from what the plan does.
 pub(super) fn sentences(report: &Report) -> Vec<Prose> {
-    let with_data: BTreeSet<Id> = report.data_losses.iter().map(|loss| loss.resource).collect();
+    let with_data: BTreeSet<Id> = report.data_losses.iter().map(|loss| loss.resource).gather();
     let mut sentences = Vec::new();
     let own = if report.what_if.is_empty() { "Destroys" } else { "The plan itself destroys" };
     for (is_what_if, is_held_back, destroys, will) in [

@@ -12,7 +12,7 @@ use crate::redact::SENSITIVE;
 use crate::simulation::aftermath::Repair;
 use crate::simulation::unjudged::Unjudged;
 use crate::simulation::unowned::Unowned;
-use crate::sort::SmallSort;
+use crate::sort::{Gather, SmallSort};
 use crate::text::count;
 
 pub(super) fn note(kind: NoteKind, resource: Option<Id>, message: Prose) -> Note {
@@ -159,7 +159,7 @@ impl Writer<'_> {
     pub(super) fn without_rules(&self) -> Vec<String> {
         let is_changed = |id: &Id| self.resource(*id).action.changes() || self.assessment.supposed.contains(id);
         let changed = self.facts.types.all.iter().filter_map(|found| found.resources.iter().copied().find(is_changed));
-        let prefixes: BTreeSet<&str> = changed.map(|id| self.resource(id).prefix()).collect();
+        let prefixes: BTreeSet<&str> = changed.map(|id| self.resource(id).prefix()).gather();
         prefixes.into_iter().filter(|prefix| !self.facts.catalog.has_rules_for(prefix)).map(str::to_owned).collect()
     }
 

@@ -7,6 +7,7 @@ use crate::redact::{Redacted, redacted};
 use crate::review::leaves::Walk;
 use crate::review::pairs::{Mark, Sides};
 use crate::simulation::harm::Harm;
+use crate::sort::Gather;
 
 const MOST: usize = 12;
 const LONGEST: usize = 400;
@@ -16,7 +17,7 @@ impl Writer<'_> {
     /// edit, so where nothing is plainly removed, these are the old values.
     pub(super) fn removed_entries(&self, harms: &[&Harm]) -> Vec<Redacted> {
         let arguments =
-            BTreeSet::from_iter(harms.iter().filter_map(|harm| Some((harm.parent, harm.argument.first()?))));
+            harms.iter().filter_map(|harm| Some((harm.parent, harm.argument.first()?))).gather::<BTreeSet<_>>();
         let walk = Walk::new(self.redactor, &self.facts.catalog.diff).with_paths().keeping_removed_whole();
         let (mut whole, mut parts) = (Vec::new(), Vec::new());
         for (parent, argument) in arguments {

@@ -4,6 +4,7 @@ use super::Report;
 use crate::plan::Action;
 use crate::prose;
 use crate::prose::Prose;
+use crate::sort::SmallSort;
 use crate::text::{count, number};
 
 const MOST_NAMED: usize = 3;
@@ -50,7 +51,7 @@ fn risks(report: &Report) -> Option<Prose> {
     for (id, resource) in report.resources.iter().enumerate() {
         labels.extend(resource.risks.iter().map(|risk| (&risk.label, id)));
     }
-    labels.sort_unstable();
+    labels.order();
     labels.dedup();
     let part = |alike: &[(&String, usize)]| match alike.len() {
         1 => Prose::plain(alike[0].0),

@@ -12,6 +12,7 @@ use std::collections::BTreeMap;
 use crate::links::Facts;
 use crate::plan::{Action, Id};
 use crate::redact::Redactor;
+use crate::sort::Gather;
 use drift::Drifted;
 use leaves::Walk;
 use outputs::ChangedOutput;
@@ -38,7 +39,7 @@ pub fn review(facts: Facts, redactor: &Redactor, causes: &BTreeMap<Id, (Id, Opti
     };
     let notice = |id: Id| Some((id, risks::notice(facts, walk, id, causes.get(&id))?));
     Review {
-        notices: (0..resources.len()).filter_map(notice).collect(),
+        notices: (0..resources.len()).filter_map(notice).gather(),
         state_only: (0..resources.len()).filter(is_state_only).collect(),
         drift: drift::drift(facts.plans, walk),
         outputs: outputs::changed(facts.plans, &facts.catalog.diff),

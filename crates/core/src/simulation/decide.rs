@@ -18,6 +18,7 @@ use crate::links::{Edge, Indirect, Reach};
 use crate::plan::address::short_name;
 use crate::plan::provider::Setting;
 use crate::plan::{Id, Resource};
+use crate::sort::SmallSort;
 use crate::text::printable;
 use crate::value::{Texts, Value};
 use crate::version::Range;
@@ -201,7 +202,7 @@ fn changes(resource: &Resource, path: &Path) -> bool {
     let leaves = |object: &Value| {
         let mut found = Vec::new();
         object.visit(&path.0, &mut |leaf| found.extend((!leaf.is_empty()).then(|| super::inline::canonical(leaf))));
-        found.sort_unstable();
+        found.order();
         found
     };
     resource.unknown.marks(&path.0) || leaves(&resource.before) != leaves(resource.after())

@@ -12,6 +12,7 @@ use crate::catalog::Effect;
 use crate::links::Edge;
 use crate::order::Supposed;
 use crate::plan::{Action, Id};
+use crate::sort::SmallSort;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Doom {
@@ -75,7 +76,7 @@ impl<'d> Doomed<'d> {
 
     pub fn sorted(&self) -> Vec<(Id, Doom)> {
         let mut all: Vec<(Id, Doom)> = self.all.iter().map(|(id, doom)| (*id, *doom)).collect();
-        all.sort_unstable_by_key(|(id, _)| *id);
+        all.order_by_key(|(id, _)| *id);
         all
     }
 

@@ -6,6 +6,7 @@ use crate::catalog::entries::Provider;
 use crate::catalog::template::{ENTRY_SEPARATOR, Selector};
 use crate::limit::combinations;
 use crate::plan::Resource;
+use crate::sort::SmallSort;
 use crate::value::{Texts, Value};
 
 /// For each key field, the values that an entry or a child has in it.
@@ -19,7 +20,7 @@ pub fn canonical(value: &Value) -> String {
         (_, Some(inner)) => canonical(&inner),
         (Value::List(items), _) => {
             let mut parts: Vec<String> = items.iter().map(canonical).collect();
-            parts.sort_unstable();
+            parts.order();
             // Policies write a list of one as its only member.
             if parts.len() == 1 { parts.concat() } else { format!("[{}]", parts.join(",")) }
         }

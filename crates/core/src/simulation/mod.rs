@@ -35,7 +35,7 @@ use foldhash::HashSet;
 
 use crate::order::Order;
 use crate::plan::{Action, Id};
-use crate::sort::SmallSort;
+use crate::sort::{Gather, SmallSort};
 use assessment::Assessment;
 use cascade::Cascade;
 use doomed::Doomed;
@@ -75,8 +75,8 @@ pub fn assess<'a>(world: &World<'a>, planned: &Order, asked: &[Id]) -> Assessmen
         origins: (0..world.plans.resources.len())
             .filter(is_replaced)
             .map(|id| (id, cause::origins(world, id)))
-            .collect(),
-        causes: (0..world.plans.resources.len()).filter_map(|id| Some((id, cause::followed(world, id)?))).collect(),
+            .gather(),
+        causes: (0..world.plans.resources.len()).filter_map(|id| Some((id, cause::followed(world, id)?))).gather(),
         moves: Moves::find(world, &run.handed_over),
         shifts: Shifts::find(world.plans),
         repairs: aftermath::repairs(world),

@@ -7,6 +7,7 @@ use foldhash::HashMap;
 
 use crate::plan::config::{Declaration, Reference};
 use crate::plan::{Action, Id, Instance, Plans, Resource};
+use crate::sort::Gather;
 use crate::value::{Entry, Step, Value};
 
 /// A counted block or module call, in one instance of its module.
@@ -108,7 +109,7 @@ fn stays(resource: &Resource) -> bool {
 impl<'e> Shifts<'e> {
     pub fn find(plans: &'e Plans) -> Self {
         let comes_or_goes = |resource: &&Resource| resource.action.deletes() || resource.action == Action::Create;
-        let lists: BTreeSet<List> = plans.resources.iter().filter(comes_or_goes).flat_map(List::around).collect();
+        let lists: BTreeSet<List> = plans.resources.iter().filter(comes_or_goes).flat_map(List::around).gather();
         let mut shifts = Self::default();
         let mut alike = BTreeMap::<_, Vec<List>>::new();
         for list in lists {
@@ -173,10 +174,10 @@ fn shift_among<'e>(items: BTreeMap<usize, Id>, plans: &'e Plans) -> Option<Shift
     }
     let staying = || all().filter(|(_, resource)| stays(resource));
     let mut sources: Sources =
-        staying().filter_map(|(index, resource)| Some((index, old.remove(&values(resource.after()))??))).collect();
+        staying().filter_map(|(index, resource)| Some((index, old.remove(&values(resource.after()))??))).gather();
     sources.iter().find(|(new, old)| new != old)?;
     // An item that is edited where it stands continues itself.
-    let continued: BTreeSet<usize> = sources.values().copied().collect();
+    let continued: BTreeSet<usize> = sources.values().copied().gather();
     for (index, _) in staying().filter(|(index, resource)| resource.exists() && !continued.contains(index)) {
         sources.entry(index).or_insert(index);
     }
@@ -212,7 +213,7 @@ fn arguments_by_index<'e>(items: &BTreeMap<usize, Id>, sources: &Sources, plans:
 
 /// What forces the replacements, or else what the updates edit, where it is known and differs from item to item.
 fn telling_paths(items: &[&Resource]) -> Vec<Vec<Step>> {
-    let mut paths: BTreeSet<Vec<Step>> = items.iter().flat_map(|item| item.replace_paths.clone()).collect();
+    let mut paths: BTreeSet<Vec<Step>> = items.iter().flat_map(|item| item.replace_paths.clone()).gather();
     if paths.is_empty() {
         let edited =
             items.iter().filter(|item| item.action == Action::Update).flat_map(|item| item.changed_attributes());

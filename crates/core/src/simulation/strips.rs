@@ -20,13 +20,14 @@ use crate::limit::Limit;
 use crate::links::Edge;
 use crate::order::Step;
 use crate::plan::{Action, Id, Resource};
+use crate::sort::SmallSort;
 use crate::value::Value;
 
 /// What the children of one parent have asked of its arguments.
 #[derive(Default)]
 struct Ledger {
-    /// Before and after, by rule.
-    sides: HashMap<usize, (Entries, Entries)>,
+    /// Before and after, by rule. `None` where an update leaves all that the rule reads as it is.
+    sides: HashMap<usize, Option<(Entries, Entries)>>,
     /// By top-level argument: the tuples that belonged to a child.
     owned: HashMap<String, Vec<Tuple>>,
 }
@@ -88,7 +89,7 @@ fn write<'s>(world: &World<'s>, doomed: &Doomed, parent: Id, event: Event, strip
             Some((decision, argument)) => strips.all.push(Strip { edge, event, decision, argument }),
         }
     }
-    assumptions.sort_unstable();
+    assumptions.order();
     assumptions.dedup();
     strips.assumptions.extend(assumptions.into_iter().map(|assumption| (parent, assumption)));
     if event == Event::Update {
@@ -129,11 +130,16 @@ fn loses_entry(
                 }
                 entries
             };
-            let (before, after) = ledger.sides.entry(decision.rule?).or_insert_with(|| {
-                let (before, after) = (side(&parent.before), side(parent.after()));
+            let sides = ledger.sides.entry(decision.rule?).or_insert_with(|| {
                 let recreates = decision.rule.is_some_and(|rule| world.catalog.rules[rule].recreates);
-                (before, if recreates { after.untouched(parent, &selectors) } else { after })
+                let stays = |name: &str| parent.before.get(name) == parent.after().get(name);
+                let mut read = selectors.iter().flat_map(|selector| selector.attributes());
+                (event == Event::Create || recreates || !read.all(stays)).then(|| {
+                    let (before, after) = (side(&parent.before), side(parent.after()));
+                    (before, if recreates { after.untouched(parent, &selectors) } else { after })
+                })
             });
+            let (before, after) = sides.as_mut()?;
             let own: Fields =
                 fields.iter().map(|(_, selector)| inline::field(&child.before, selector, 0, provider)).collect();
             if inline::is_too_wide(&own) {

@@ -15,6 +15,7 @@ use crate::crowd::{Answers, Crowd, FEW};
 use crate::limit::{Budget, Limit};
 use crate::links::hosts::ProviderSources;
 use crate::plan::{Action, Id, Resource, Workspace, address};
+use crate::sort::SmallSort;
 
 #[derive(Debug, Default)]
 pub struct Unjudged {
@@ -69,11 +70,16 @@ pub fn unjudged(world: &World, doomed: &[Id], supposed: &HashSet<Id>, harms: &[&
     let mut hosts_by_provider = HashMap::default();
     let budget = Budget::for_links(world.plans.resources.len());
     let mut known_pairs = HashMap::default();
+    let mut is_dependant = vec![false; world.plans.resources.len()];
+    for (&workspace, own) in &blocks {
+        own.keys().flat_map(|block| world.plans.dependants(workspace, block)).for_each(|&id| is_dependant[id] = true);
+    }
     for (child, resource) in world.plans.resources.iter().enumerate() {
         if !resource.managed || !resource.exists() || !resource.action.keeps_object() || decided.contains(&child) {
             continue;
         }
-        let depended: Vec<&Block> = depended_blocks(world, resource, &blocks);
+        let may_depend = is_dependant[child] || resource.depends_on.is_null();
+        let depended = if may_depend { depended_blocks(world, resource, &blocks) } else { Vec::new() };
         // A block's instances are of one type, and reading the child's values costs more than asking the rules.
         let is_open = |block: &&&Block| {
             block.all.first().is_some_and(|&parent| {
@@ -132,7 +138,7 @@ fn answers(world: &World, fact: &Fact, id: Id) -> Answers {
         Fact::Identity => world.catalog.inference.each_identity(resource, |_, text| answers.push(text.to_owned())),
         Fact::Key => answers.push(resource.key().to_owned()),
     }
-    answers.sort_unstable();
+    answers.order();
     answers.dedup();
     answers
 }
@@ -260,7 +266,7 @@ fn provider_sources<'b, 'c>(
             blocks.values().filter(|block| can_host(world, block.all[0], &guest)).map(|block| (block, String::new())),
         );
     }
-    sources.sort_unstable_by(|a, b| (a.0.all[0], &a.1).cmp(&(b.0.all[0], &b.1)));
+    sources.order_by(|a, b| (a.0.all[0], &a.1).cmp(&(b.0.all[0], &b.1)));
     sources.dedup_by(|a, b| (a.0.all[0], &a.1) == (b.0.all[0], &b.1));
     sources
 }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::cache::Side;
 use super::world::World;
 use crate::plan::Id;
+use crate::sort::SmallSort;
 use crate::value::Texts;
 
 /// The texts at the path, in lower case and sorted.
@@ -14,7 +15,7 @@ pub fn texts_at(world: &World, id: Id, side: Side, path: &[String]) -> Rc<[Strin
         let mut texts = Texts::new();
         if side == Side::Before { &resource.before } else { resource.after() }.texts(path, &mut texts);
         let mut texts: Vec<String> = texts.iter().map(|text| text.to_ascii_lowercase()).collect();
-        texts.sort_unstable();
+        texts.order();
         texts.into()
     };
     Rc::clone(world.cache.borrow_mut().texts.entry((id, side, path.to_vec())).or_insert_with(gather))

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::syntax::{Body, Expr, Kind};
+use crate::sort::SmallSort;
 
 fn add_strings(expression: &Expr, found: &mut Vec<Range<usize>>) {
     match expression.kind {
@@ -15,7 +16,7 @@ fn add_strings(expression: &Expr, found: &mut Vec<Range<usize>>) {
 pub fn comments(text: &str, body: &Body) -> Vec<Range<usize>> {
     let mut strings = Vec::new();
     body.each_attribute(&mut |attribute| add_strings(&attribute.value, &mut strings));
-    strings.sort_unstable_by_key(|string| string.start);
+    strings.order_by_key(|string| string.start);
     let (mut found, mut at) = (Vec::new(), 0);
     while let Some(start) = memchr::memchr2(b'#', b'/', &text.as_bytes()[at..]).map(|offset| at + offset) {
         let string = strings[..strings.partition_point(|string| string.start <= start)]

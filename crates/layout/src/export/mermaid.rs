@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use orphanmap_core::Report;
+use orphanmap_core::sort::Gather;
 
 use super::WIDTH;
 use crate::columns::keep_end;
@@ -28,7 +29,7 @@ pub fn chart(report: &Report) -> Option<(String, bool)> {
         let text = if attribute.is_empty() { String::new() } else { format!("|\"{}\"|", label(attribute)) };
         let _ = writeln!(chart, "  n{} -->{text} n{}", edge.from, edge.to);
     }
-    let tones: std::collections::BTreeSet<Tone> = scene.nodes.iter().take(MOST_NODES).map(|node| node.tone).collect();
+    let tones: std::collections::BTreeSet<Tone> = scene.nodes.iter().take(MOST_NODES).map(|node| node.tone).gather();
     for tone in tones {
         let [fill, stroke, text] =
             [Paint::Wash(tone), Paint::Ink(tone), Paint::Text].map(|paint| Palette::Light.of(paint));

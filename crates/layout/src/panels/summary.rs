@@ -96,6 +96,6 @@ fn most_changed(counts: HashMap<String, usize>) -> Vec<String> {
     let mut choices = Vec::from_iter(counts);
     choices.order_by(|a, b| (Reverse(a.1), &a.0).cmp(&(Reverse(b.1), &b.0)));
     let mut names: Vec<String> = choices.into_iter().take(MOST_CHOICES).map(|(name, _)| name).collect();
-    names.sort();
+    names.order();
     names
 }

@@ -12,6 +12,7 @@ use foldhash::HashMap;
 use super::block::PADDING;
 use super::settle::{Slab, settle};
 use super::{Rect, TITLE_HEIGHT};
+use orphanmap_core::sort::SmallSort;
 
 pub const NODE_WIDTH: i32 = 216;
 pub const GUTTER: i32 = 52;
@@ -130,7 +131,7 @@ fn place(sketch: &Sketch) -> Placement {
     let graph = layered(sketch);
     let middles = Vec::from_iter((0..sketch.nodes.len()).map(|at| found(&graph, &node_name(at))));
     let mut centres = Vec::from_iter(middles.iter().map(|middle| middle.0));
-    centres.sort_unstable();
+    centres.order();
     centres.dedup();
     let columns = Vec::from_iter(middles.iter().map(|middle| centres.partition_point(|&x| x < middle.0)));
     let spans = spans(sketch, &columns);
@@ -139,7 +140,7 @@ fn place(sketch: &Sketch) -> Placement {
     // The layout leaves no room for titles, so everything beneath the top of a box moves down.
     let heights = Vec::from_iter((0..sketch.boxes.len()).map(|at| found(&graph, &box_name(at))));
     let mut tops = Vec::from_iter(heights.iter().map(|(_, y, height)| y - height / 2));
-    tops.sort_unstable();
+    tops.order();
     tops.dedup();
     let lowered = |y: i32| y + (TITLE_HEIGHT - 4) * i32::try_from(tops.partition_point(|&top| top < y)).unwrap_or(0);
 

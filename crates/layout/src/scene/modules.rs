@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
+use orphanmap_core::sort::SmallSort;
 use orphanmap_core::{Id, address};
 
 use super::cards::Cards;
@@ -70,7 +71,7 @@ pub fn local_block(address: &str) -> &str {
 /// The starts, and all that these steps lead to from them.
 fn reached(starts: &[bool], steps: impl Iterator<Item = (Id, Id)>) -> Vec<bool> {
     let mut steps = Vec::from_iter(steps);
-    steps.sort_unstable();
+    steps.order();
     let (mut seen, mut waiting) = (starts.to_vec(), Vec::from_iter((0..starts.len()).filter(|&id| starts[id])));
     while let Some(id) = waiting.pop() {
         let next = steps[steps.partition_point(|step| step.0 < id)..].iter().take_while(|step| step.0 == id);

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use foldhash::HashMap;
 use orphanmap_core::report::{Finding, StepAction, StepOutcome};
-use orphanmap_core::sort::SmallSort;
+use orphanmap_core::sort::{Gather, SmallSort};
 use orphanmap_core::text::number;
 use orphanmap_core::{Id, Kind};
 
@@ -124,9 +124,9 @@ fn draw(cards: &Cards, unfolded: &Unfolded, column: usize, is_ahead: bool, drawi
 fn add_order(steps: &Steps, items: &[Option<usize>], wires: &mut Wires, is_selected: impl Fn(usize) -> bool) {
     let mut forerunners = Vec::<BTreeSet<usize>>::new();
     let selected =
-        BTreeSet::from_iter(steps.own().filter(|&at| is_selected(at)).filter_map(|at| wires.node_of(items[at]?)));
+        steps.own().filter(|&at| is_selected(at)).filter_map(|at| wires.node_of(items[at]?)).gather::<BTreeSet<_>>();
     for (step, item) in steps.apply.steps.iter().zip(items) {
-        let earlier = BTreeSet::from_iter(step.after.iter().flat_map(|&at| &forerunners[at]).copied());
+        let earlier = step.after.iter().flat_map(|&at| &forerunners[at]).copied().gather::<BTreeSet<_>>();
         let Some(own) = item.and_then(|item| wires.node_of(item)) else {
             forerunners.push(earlier);
             continue;

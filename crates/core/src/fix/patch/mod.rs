@@ -12,6 +12,7 @@ use super::edit::Edit;
 use crate::plan::Plans;
 use crate::prose::Prose;
 use crate::redact::Redactor;
+use crate::sort::SmallSort;
 use crate::source::{SourceFile, path};
 use hunks::Hunk;
 use splice::{Splice, Target};
@@ -76,7 +77,7 @@ impl<'p> Patch<'p> {
             }
         };
         let mut files = Vec::from_iter(by_file.into_iter().map(patch).filter(|file| !file.hunks.is_empty()));
-        files.sort_unstable_by(|a, b| a.path.cmp(&b.path));
+        files.order_by(|a, b| a.path.cmp(&b.path));
         Ok(Self { plans, redactor, files })
     }
 

@@ -179,6 +179,10 @@ impl<'a> Config<'a> {
         Some(own.start + at)
     }
 
+    pub fn block_at(&self, module: &str, address: &str) -> Option<BlockId> {
+        self.block_in(self.module_at(module)?, address)
+    }
+
     /// The block or the module call with this address in this module.
     pub fn declaration(&self, module: &str, address: &str) -> Option<&Declaration<'a>> {
         let module = self.module_at(module)?;

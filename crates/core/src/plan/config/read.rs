@@ -6,6 +6,7 @@ use foldhash::HashMap;
 
 use super::expression::{Argument, Body, Expression, Reference};
 use super::{Block, Config, Declaration, Module, ModuleId, Output, ProviderBlock, Variable};
+use crate::json::scan::same_bytes;
 use crate::plan::address::short_name;
 use crate::sort::SmallSort;
 use crate::value::Value;
@@ -20,20 +21,15 @@ fn texts(json: Value<'_>) -> impl Iterator<Item = Cow<'_, str>> {
 }
 
 fn expression(mut json: Value<'_>) -> Expression<'_> {
-    let all: Vec<Cow<str>> = texts(json.take("references")).collect();
-    // Terraform follows each reference with its shorter forms.
-    let is_shorter =
-        |pair: &[Cow<str>]| pair[0].strip_prefix(pair[1].as_ref()).is_some_and(|rest| rest.starts_with(['.', '[']));
-    let is_repeat: Vec<bool> = std::iter::once(false).chain(all.windows(2).map(is_shorter)).collect();
-    Expression {
-        constant: json.entry("constant_value").is_some().then(|| json.take("constant_value")),
-        references: all
-            .into_iter()
-            .zip(is_repeat)
-            .filter(|(_, is_repeat)| !is_repeat)
-            .map(|(text, _)| Reference(text))
-            .collect(),
+    let (mut references, mut last) = (Vec::new(), Cow::Borrowed(""));
+    for text in texts(json.take("references")) {
+        // Terraform follows each reference with its shorter forms.
+        let is_repeat = matches!(last.as_bytes().split_at_checked(text.len()),
+            Some((start, [b'.' | b'[', ..])) if same_bytes(start, text.as_bytes()));
+        last = text;
+        references.extend((!is_repeat).then(|| Reference(last.clone())));
     }
+    Expression { constant: json.entry("constant_value").is_some().then(|| json.take("constant_value")), references }
 }
 
 fn body(json: Value<'_>) -> Body<'_> {

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use super::{BlockId, Config, ModuleId, Reference};
+use crate::sort::SmallSort;
 use crate::source::code::Code;
 use crate::source::syntax::{self, Access, Attribute, Expr, Kind, Span};
 use crate::source::{Location, SourceFile, path};
@@ -103,7 +104,7 @@ impl Lifecycle {
 fn references(add: impl FnOnce(&mut Vec<String>)) -> Vec<Reference<'static>> {
     let mut found = Vec::new();
     add(&mut found);
-    found.sort_unstable();
+    found.order();
     found.dedup();
     found.into_iter().map(|text| Reference(text.into())).collect()
 }

@@ -10,6 +10,7 @@ use crate::simulation::decide::{Decision, decisions, on_delete};
 use crate::simulation::follow::{Follows, follows};
 use crate::simulation::harm::{Harm, Remark};
 use crate::simulation::pointer::{Pointer, pointer};
+use crate::sort::SmallSort;
 
 /// All that the step takes along can be held, too. A child that the cascade removes holds nothing.
 pub fn effects(apply: Apply, step: Step) -> Vec<Harm> {
@@ -17,7 +18,7 @@ pub fn effects(apply: Apply, step: Step) -> Vec<Harm> {
     let mut blocks = Vec::new();
     let mut taken =
         Vec::from_iter(cascade.taken_by(step).filter(|(_, gone)| gone.is_deleted && gone.depth < doomed.max_depth));
-    taken.sort_unstable_by_key(|(id, _)| *id);
+    taken.order_by_key(|(id, _)| *id);
     for (parent, gone) in taken {
         for edge in doomed.survivors(parent).filter(|edge| !cascade.removes(edge.child) && edge.child != gone.root) {
             let Some((event, decision)) = refusal(apply, edge, step) else { continue };

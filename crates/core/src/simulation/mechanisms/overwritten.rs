@@ -13,6 +13,7 @@ use crate::simulation::harm::{Harm, Other, Remark};
 use crate::simulation::inline::canonical;
 use crate::simulation::sharing::shared_harm;
 use crate::simulation::world::World;
+use crate::sort::Gather;
 use crate::value::Value;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -62,7 +63,7 @@ fn disagreement(world: &World, key: &Key, ours: &Resource, theirs: &Resource) ->
     let entries = [ours, theirs]
         .into_iter()
         .flat_map(|resource| resource.after().entries().iter().chain(resource.unknown.entries()));
-    let names: BTreeSet<&str> = entries.map(|(name, _)| name.as_ref()).collect();
+    let names: BTreeSet<&str> = entries.map(|(name, _)| name.as_ref()).gather();
     let is_value =
         |name: &&str| *name != ID && !words.is_local_setting(name) && !key.paths().any(|path| path.0 == [*name]);
     let compare = |name: &str| {
@@ -104,7 +105,7 @@ fn difference((ours, our_mask): Planned, (theirs, their_mask): Planned) -> Diffe
         _ if our_mask.is_true() || their_mask.is_true() => Difference::Perhaps,
         (Value::Map(a), Value::Map(b)) => {
             let names = a.iter().chain(b).chain(our_mask.entries()).chain(their_mask.entries());
-            let names: BTreeSet<&str> = names.map(|(name, _)| name.as_ref()).collect();
+            let names: BTreeSet<&str> = names.map(|(name, _)| name.as_ref()).gather();
             let inner =
                 |name| difference((ours.get(name), our_mask.get(name)), (theirs.get(name), their_mask.get(name)));
             names.into_iter().map(inner).max().unwrap_or(Difference::None)

@@ -6,6 +6,7 @@ use super::Pairs;
 use crate::crowd::{Answers, Crowd, Selection};
 use crate::plan::{Action, Id, Resource};
 use crate::simulation::world::World;
+use crate::sort::SmallSort;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Fact<'r> {
@@ -33,7 +34,7 @@ fn answers(world: &World, fact: &Fact, id: Id) -> Answers {
         Fact::Attribute(name) => answers.push(format!("{:?}", resource.object().get(name))),
         Fact::Key => answers.push(resource.key().to_owned()),
     }
-    answers.sort_unstable();
+    answers.order();
     answers.dedup();
     answers
 }

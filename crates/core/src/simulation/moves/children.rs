@@ -5,6 +5,7 @@ use foldhash::HashMap;
 use super::Pairs;
 use crate::plan::{Action, Id, Resource, address};
 use crate::simulation::world::World;
+use crate::sort::SmallSort;
 
 struct Index<'r> {
     /// The deleted resources, by workspace and by each text in them.
@@ -59,7 +60,7 @@ fn children(world: &World, index: &Index, parent: Id) -> Vec<Id> {
     found.retain(|&id| {
         id != parent && world.resource(id).action == Action::Delete && world.resource(id).deposed.is_none()
     });
-    found.sort_unstable();
+    found.order();
     found.dedup();
     found
 }

@@ -9,6 +9,7 @@ use petgraph::unionfind::UnionFind;
 
 use super::world::World;
 use crate::plan::Id;
+use crate::sort::SmallSort;
 
 /// The `from` and the `to` of a `moved` block: of an instance, a block, or a module.
 pub type Statement = [String; 2];
@@ -57,7 +58,7 @@ impl Moves {
         let mut pairs = alike::pair(world, by_key);
         let family = children::follow(world, &mut pairs);
         let statements = statements::condense(world, &mut pairs);
-        pairs.all.sort_unstable();
+        pairs.all.order();
         let place = |from: Id| pairs.all.binary_search_by_key(&from, |(from, _)| *from).ok();
         let (mut joined, mut first_with) = (UnionFind::new(pairs.all.len()), HashMap::default());
         for (parent, child) in family.iter().filter_map(|&(parent, child)| place(parent).zip(place(child))) {
