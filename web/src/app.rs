@@ -19,6 +19,7 @@ use crate::host::Host;
 use crate::intake::{self, Gathering};
 use crate::message::{Event, Message};
 use crate::paint::Paint;
+use crate::rounds::Rounds;
 use crate::state::{Shared, State};
 use crate::workers::Workers;
 use crate::{history, page_events, scrolling};
@@ -40,6 +41,7 @@ pub struct App {
     workers: Workers,
     /// What was last drawn.
     state: State,
+    rounds: Rounds,
     paint: Paint,
     focus: Focus,
     /// What the rules panel is open on, and the answer.
@@ -83,6 +85,7 @@ impl Component for App {
             was_hidden: host.is_hidden(),
             tools: Tools { host, send },
             state: State::default(),
+            rounds: Rounds::default(),
             paint: Paint::Done,
             focus: Focus::default(),
             rules: None,
@@ -108,6 +111,7 @@ impl Component for App {
                 self.gather(ticket, gathering);
             }
             Message::Dragging(is_dragging) => self.is_dragging = is_dragging,
+            Message::NextRound => self.rounds.drawn += 1,
             Message::Painted => self.painted(),
             Message::Export(export) => {
                 let Tools { host, send } = self.tools.clone();
@@ -130,6 +134,7 @@ impl Component for App {
             Message::AttributeChanged(name) => self.attribute_changed(&name),
             Message::Resized => self.resized(),
         }
+        self.rounds.follow(self.page.picture().map(|picture| &**picture), self.page.framing());
         let state = self.current_state();
         let is_changed = std::mem::replace(&mut self.state, state) != self.state;
         if !is_changed {
@@ -143,7 +148,10 @@ impl Component for App {
     }
 
     fn rendered(&mut self, _: &Context<Self>, _: bool) {
-        self.paint.rendered(&self.tools.send);
+        self.rounds.go_on(&self.tools.send);
+        if self.rounds.are_done() {
+            self.paint.rendered(&self.tools.send);
+        }
         self.focus.keep(&self.tools.host, !self.page.is_awaiting_picture());
         self.tell_state();
     }
@@ -168,7 +176,8 @@ impl App {
         let preview = if self.page.status() == Status::Loading { &self.state.preview } else { &self.preview };
         let (exports_diffs, preview) = (self.exports_diffs, preview.clone());
         State {
-            is_busy,
+            is_busy: is_busy || !self.rounds.are_done(),
+            rounds: self.rounds.drawn,
             is_dragging: self.is_dragging,
             exports_diffs,
             preview,

@@ -12,6 +12,7 @@ mod intake;
 mod message;
 mod page_events;
 mod paint;
+mod rounds;
 mod scrolling;
 mod state;
 mod workers;

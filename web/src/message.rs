@@ -12,6 +12,7 @@ pub enum Message {
     Page(Event),
     Dropped(Gathering),
     Dragging(bool),
+    NextRound,
     Painted,
     Export(Export),
     ToggleExportedDiffs,

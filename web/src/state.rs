@@ -15,6 +15,8 @@ pub struct State {
     pub picture: Option<Shared<Picture>>,
     pub place: Place,
     pub framing: u32,
+    /// How much of the scene is drawn.
+    pub rounds: usize,
     pub progress: Option<Progress>,
     pub errors: Vec<String>,
     pub inputs: Vec<Input>,
@@ -24,7 +26,7 @@ pub struct State {
     pub exports_diffs: bool,
     /// The first example's graph, for the welcome page.
     pub preview: Option<Shared<Scene>>,
-    /// The worker owes a picture or an export.
+    /// The worker owes a picture or an export, or the scene is not all drawn.
     pub is_busy: bool,
     /// What the rules panel is open on, and the answer.
     pub rules: Option<(String, Option<Shared<KnownRules>>)>,

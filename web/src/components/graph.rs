@@ -3,19 +3,17 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use orphanmap_layout::draw::{Palette, Shape, shapes};
 use orphanmap_layout::scene::{EdgeKind, Scene};
 use orphanmap_layout::{Filter, View};
 use orphanmap_page::protocol::Picture;
 use yew::prelude::*;
-use yew::virtual_dom::VTag;
 
 use super::Tools;
+use super::drawing::Drawing;
 use super::prose::sentence;
 use super::sheet::SheetView;
 use super::stage::{STEP, Stage};
 use crate::camera::Camera;
-use crate::focus;
 use crate::message::Event;
 use crate::state::Shared;
 use orphanmap_core::sort::Gather;
@@ -25,10 +23,12 @@ pub struct GraphProps {
     pub tools: Tools,
     pub picture: Shared<Picture>,
     pub framing: u32,
+    #[prop_or_default]
+    pub rounds: usize,
 }
 
 #[component]
-pub fn Graph(GraphProps { tools, picture, framing }: &GraphProps) -> Html {
+pub fn Graph(GraphProps { tools, picture, framing, rounds }: &GraphProps) -> Html {
     let stage = use_memo((), |()| Stage::default());
     let (scene, is_drawn) = (&picture.scene, picture.sheet.is_none());
     {
@@ -63,7 +63,7 @@ pub fn Graph(GraphProps { tools, picture, framing }: &GraphProps) -> Html {
             if is_drawn {
                 <div class="stage" ref={stage.viewport.clone()} tabindex="0" role="group"
                     aria-label="Graph. Arrow keys pan, plus and minus zoom, 0 fits.">
-                    <svg><g ref={stage.canvas.clone()}>{ element(Some(tools), shapes(scene, Palette::Variables)) }</g></svg>
+                    <svg><g ref={stage.canvas.clone()}><Drawing tools={tools.clone()} picture={picture.clone()} rounds={*rounds} /></g></svg>
                     if let Some(message) = &scene.message {
                         <p class="empty">{ message }</p>
                     }
@@ -123,25 +123,4 @@ fn legend(scene: &Scene) -> Option<Html> {
     };
     let entries = Vec::from_iter(kinds.iter().filter_map(entry));
     (entries.len() > 1).then(|| html!(<p class="legend" aria-hidden="true">{ for entries }</p>))
-}
-
-/// Without tools it is only a picture, and stands for no resource.
-pub fn element(tools: Option<&Tools>, shape: Shape) -> Html {
-    let mut tag = VTag::new(shape.tag);
-    let attributes = shape
-        .attributes
-        .into_iter()
-        .filter(|(name, _)| tools.is_some() || !(name.starts_with("data-") || *name == "class"));
-    attributes.for_each(|(name, value)| tag.add_attribute(name, value));
-    if let Some((tools, act)) = tools.zip(shape.act.as_ref()) {
-        tag.add_attribute("role", "button");
-        tag.add_attribute("tabindex", "0");
-        tag.add_attribute("data-key", focus::key_of(act));
-        tag.add_listener(Rc::new(yew::html::onclick::Wrapper::new(tools.acting(act))));
-    }
-    if !shape.text.is_empty() {
-        tag.add_child(shape.text.into());
-    }
-    shape.children.into_iter().for_each(|child| tag.add_child(element(tools, child)));
-    tag.into()
 }

@@ -2,6 +2,7 @@
 
 mod details;
 mod diff;
+mod drawing;
 mod filters;
 mod fix;
 mod graph;
@@ -17,6 +18,7 @@ mod verdict;
 mod welcome;
 mod windowed;
 
+pub use drawing::rounds_for;
 pub use shell::Shell;
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;

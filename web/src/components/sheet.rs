@@ -13,7 +13,7 @@ use crate::scrolling;
 const ROW_HEIGHT: usize = 22;
 
 #[component]
-pub fn SheetView(GraphProps { tools, picture, framing }: &GraphProps) -> Html {
+pub fn SheetView(GraphProps { tools, picture, framing, .. }: &GraphProps) -> Html {
     let pane = use_node_ref();
     let selected = picture.selected().map(|details| details.resource);
     use_effect_with((selected, *framing, pane.clone()), |(.., pane)| {

@@ -43,7 +43,7 @@ pub fn Shell(ShellProps { tools, state }: &ShellProps) -> Html {
                     // As a property, since the page's policy drops a style attribute.
                     ~style={format!("--scene-height:{}px", picture.scene.height)}
                     aria-busy={state.is_busy.to_string()} onfocusin={show_whole_pane}>
-                    <Graph tools={tools.clone()} picture={picture.clone()} framing={state.framing} />
+                    <Graph tools={tools.clone()} picture={picture.clone()} framing={state.framing} rounds={state.rounds} />
                     <div class="side" tabindex="-1">
                         <Filters tools={tools.clone()} picture={picture.clone()} filter={state.place.filter.clone()} />
                         <List tools={tools.clone()} picture={picture.clone()} />

@@ -11,8 +11,8 @@ use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
 use super::Tools;
+use super::drawing::tag;
 use super::fix::Snippet;
-use super::graph::element;
 use super::header::picker;
 use super::prose::sentence;
 use crate::examples::{EXAMPLES, Example};
@@ -87,7 +87,7 @@ struct PreviewProps {
 fn Preview(PreviewProps { scene }: &PreviewProps) -> Html {
     html! {
         <svg viewBox={format!("0 0 {} {}", scene.width, scene.height)} role="img" aria-label={EXAMPLES[0].story}>
-            { element(None, shapes(scene, Palette::Variables)) }
+            { Html::from(tag(None, &shapes(scene, Palette::Variables))) }
         </svg>
     }
 }

@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 
 use super::index::Index;
 use super::namesakes::{Means, Query};
+use super::place::ScopeSet;
 use super::types::TypeId;
 use super::{Builder, Ids, Match, Reach};
 use crate::catalog::entries::Provider;
@@ -16,7 +17,6 @@ use crate::catalog::rule::Rule;
 use crate::catalog::template::Template;
 use crate::limit::{Limit, combinations};
 use crate::plan::Id;
-use crate::sort::SmallSort;
 use crate::value::Texts;
 
 /// No cloud nests ids this deep.
@@ -29,6 +29,15 @@ const SEPARATOR: char = '\0';
 struct Join {
     rules: Vec<usize>,
     parent_types: Vec<TypeId>,
+}
+
+/// A join, for one type of child.
+struct Seeking<'j> {
+    join: &'j Join,
+    provider: &'j Provider,
+    scopes: ScopeSet,
+    /// Those of the join that link it to a type of parent.
+    rules: RefCell<HashMap<TypeId, SmallVec<[usize; 4]>>>,
 }
 
 /// For each entry of a link, the values that it may have. A value is a marker and a text.
@@ -58,26 +67,49 @@ fn each_key(choices: &Choices, provider: &Provider, key: &mut String, mut found:
 
 impl Builder<'_, '_> {
     pub(super) fn link_by_rules(&mut self) {
-        let mut joins = self.joins();
+        let goes_through = |join: &Join| self.catalog.rules[join.rules[0]].through.is_some();
+        let (indirect, direct): (Vec<Join>, Vec<Join>) = self.joins().into_iter().partition(goes_through);
+        self.link_by(&direct);
         // Those that go through another resource need the links of the others.
-        joins.order_by_key(|join| self.catalog.rules[join.rules[0]].through.is_some());
-        for join in joins {
-            let rule = &self.catalog.rules[join.rules[0]];
-            let provider = self.catalog.provider_of(self.types.all[join.parent_types[0]].name());
+        indirect.chunks(1).for_each(|join| self.link_by(join));
+        self.add_overrides();
+    }
+
+    /// One pass for the parents and one for the children. A pass for each join would mostly wait for memory.
+    fn link_by(&mut self, joins: &[Join]) {
+        let (plans, catalog, types) = (self.plans, self.catalog, self.types);
+        let mut as_parent = vec![Vec::new(); types.all.len()];
+        let mut as_child = Vec::from_iter(types.all.iter().map(|_| Vec::new()));
+        let mut indexes = Vec::from_iter(joins.iter().map(|_| Index::default()));
+        let rule_of = |join: &Join| &catalog.rules[join.rules[0]];
+        let provider_of = |join: &Join| catalog.provider_of(types.all[join.parent_types[0]].name());
+        for (number, join) in joins.iter().enumerate() {
             let may_be_child = |&child: &TypeId| {
-                let names = &self.types.all[child].names;
-                join.rules.iter().any(|&rule| self.catalog.rules[rule].child.may_match_child(names))
+                join.rules.iter().any(|&rule| catalog.rules[rule].child.may_match_child(&types.all[child].names))
             };
-            let child_types: Vec<TypeId> = (0..self.types.all.len()).filter(may_be_child).collect();
-            if child_types.is_empty() {
-                continue;
+            let (child_types, provider) =
+                (Vec::from_iter((0..types.all.len()).filter(may_be_child)), provider_of(join));
+            for &parent_type in join.parent_types.iter().filter(|_| !child_types.is_empty()) {
+                as_parent[parent_type].push((number, provider));
             }
-            let index = self.index_parents(&join, rule, provider);
-            for child_type in child_types.into_iter().filter(|_| !index.is_empty()) {
-                self.link_children(&join, &index, provider, child_type);
+            for child_type in child_types {
+                let scopes = self.places.scope_set(rule_of(join).scope.as_deref());
+                as_child[child_type].push((number, Seeking { join, provider, scopes, rules: RefCell::default() }));
             }
         }
-        self.add_overrides();
+        let managed = || (0..plans.resources.len()).filter(|&id| plans.resources[id].managed);
+        let mut key = String::new();
+        for parent in managed() {
+            for &(number, provider) in &as_parent[types.id_of(parent)] {
+                self.index_parent(parent, rule_of(&joins[number]), provider, &mut indexes[number], &mut key);
+            }
+        }
+        indexes.iter_mut().for_each(|index| index.seal(plans));
+        for child in managed() {
+            for (number, seeking) in as_child[types.id_of(child)].iter().filter(|(at, _)| !indexes[*at].is_empty()) {
+                self.link_child(child, seeking, &indexes[*number], &mut key);
+            }
+        }
     }
 
     /// A user's rule without a link speaks for every link between its types.
@@ -125,11 +157,8 @@ impl Builder<'_, '_> {
         above.filter(|&id| through.matches(&self.types.of(id).names)).collect()
     }
 
-    fn index_parents(&self, join: &Join, rule: &Rule, provider: &Provider) -> Index {
-        let mut index = Index::default();
-        let mut key = String::new();
-        let parents = join.parent_types.iter().flat_map(|&parent_type| &self.types.all[parent_type].resources);
-        for (parent, source) in parents.flat_map(|&id| self.sources(rule, id).into_iter().map(move |of| (id, of))) {
+    fn index_parent(&self, parent: Id, rule: &Rule, provider: &Provider, index: &mut Index, key: &mut String) {
+        for source in self.sources(rule, parent) {
             let resource = &self.plans.resources[source];
             let may_nest = !rule.nests() || !self.catalog.inference.borrows_id(resource);
             let mut is_whole = true;
@@ -151,7 +180,7 @@ impl Builder<'_, '_> {
                         .collect()
                 })
                 .collect();
-            is_whole &= each_key(&choices, provider, &mut key, |key| {
+            is_whole &= each_key(&choices, provider, key, |key| {
                 index.insert(key, parent);
                 true
             });
@@ -159,71 +188,57 @@ impl Builder<'_, '_> {
                 self.plans.cut(Limit::Combinations, parent);
             }
         }
-        index.seal(self.plans);
-        index
     }
 
-    fn link_children(&mut self, join: &Join, index: &Index, provider: &Provider, child_type: TypeId) {
-        let (catalog, types) = (self.catalog, self.types);
+    fn link_child(&mut self, child: Id, seeking: &Seeking, index: &Index, key: &mut String) {
+        let (catalog, types, Seeking { join, provider, scopes, rules }) = (self.catalog, self.types, seeking);
         let rule = &catalog.rules[join.rules[0]];
-        let rules_for = |parent_type: TypeId| -> SmallVec<[usize; 4]> {
-            let (parent, child) = (&types.all[parent_type].names, &types.all[child_type].names);
-            join.rules.iter().copied().filter(|&number| catalog.rules[number].is_about(parent, child)).collect()
-        };
-        let rules_by_parent_type = RefCell::new(HashMap::default());
         let rules_of = |parent: Id| {
-            let parent_type = types.id_of(parent);
-            rules_by_parent_type.borrow_mut().entry(parent_type).or_insert_with(|| rules_for(parent_type)).clone()
+            let is_about = |&at: &usize| catalog.rules[at].is_about(&types.of(parent).names, &types.of(child).names);
+            let find = || join.rules.iter().copied().filter(is_about).collect();
+            rules.borrow_mut().entry(types.id_of(parent)).or_insert_with(find).clone()
         };
-        let scopes = self.places.scope_set(rule.scope.as_deref());
-        let nests = rule.nests();
-        let mut key = String::new();
-        for &child in &types.all[child_type].resources {
-            let object = self.plans.resources[child].object();
-            let selected: SmallVec<[Texts; 2]> = rule.link.keys().map(|selector| selector.select(object)).collect();
-            let mut choices = Choices::new();
-            for (texts, templates) in selected.iter().zip(rule.link.values()) {
-                let mut values = SmallVec::new();
-                for text in texts {
-                    if templates.0.iter().any(|template| !template.nests) {
-                        values.push(("", text.as_ref()));
-                    }
-                    if templates.0.iter().any(|template| template.nests) {
-                        let mut above = memchr::memrchr_iter(b'/', text.as_bytes()).map(|end| (BENEATH, &text[..end]));
-                        values.extend(above.by_ref().take(MAX_NESTING));
-                        above.next().inspect(|_| self.plans.cut(Limit::Nesting, child));
-                    }
+        let object = self.plans.resources[child].object();
+        let selected: SmallVec<[Texts; 2]> = rule.link.keys().map(|selector| selector.select(object)).collect();
+        let mut choices = Choices::new();
+        for (texts, templates) in selected.iter().zip(rule.link.values()) {
+            let mut values = SmallVec::new();
+            for text in texts {
+                if templates.0.iter().any(|template| !template.nests) {
+                    values.push(("", text.as_ref()));
                 }
-                choices.push(values);
+                if templates.0.iter().any(|template| template.nests) {
+                    let mut above = memchr::memrchr_iter(b'/', text.as_bytes()).map(|end| (BENEATH, &text[..end]));
+                    values.extend(above.by_ref().take(MAX_NESTING));
+                    above.next().inspect(|_| self.plans.cut(Limit::Nesting, child));
+                }
             }
-            let nearest_only = nests && selected.iter().all(|texts| texts.len() == 1);
-            let is_whole = each_key(&choices, provider, &mut key, |key| {
-                let Some(bucket) = index.get(key) else { return true };
-                let mut values =
-                    key.split_terminator(SEPARATOR).map(|value| value.strip_prefix(BENEATH).unwrap_or(value));
-                let is_unique = values.any(|value| provider.is_unique(value));
-                let is_named = |parent: Id| {
-                    rule.naming_entries()
-                        .any(|(_, templates)| self.reads_identity(templates, &self.plans.resources[parent]))
-                };
-                let means = |parent: Id| {
-                    (!rules_of(parent).is_empty()).then(|| if is_named(parent) { Means::OneByRule } else { Means::All })
-                };
-                let query = Query { child, scopes: &scopes, is_unique, means: &means };
-                let mut parents = self.look_up(bucket, &query, &mut |parent| !rules_of(parent).is_empty());
-                if parents.len() > 1 && parents.iter().all(|&(parent, _)| is_named(parent)) {
-                    self.keep_meant(child, &mut parents);
-                }
-                for &(parent, reach) in &parents {
-                    self.link(parent, child)
-                        .matches
-                        .extend(rules_of(parent).into_iter().map(|rule| Match { rule, reach }));
-                }
-                !nearest_only || parents.iter().all(|&(parent, _)| !self.plans.resources[parent].exists())
-            });
-            if !is_whole {
-                self.plans.cut(Limit::Combinations, child);
+            choices.push(values);
+        }
+        let nearest_only = rule.nests() && selected.iter().all(|texts| texts.len() == 1);
+        let is_whole = each_key(&choices, provider, key, |key| {
+            let Some(bucket) = index.get(key) else { return true };
+            let mut values = key.split_terminator(SEPARATOR).map(|value| value.strip_prefix(BENEATH).unwrap_or(value));
+            let is_unique = values.any(|value| provider.is_unique(value));
+            let is_named = |parent: Id| {
+                rule.naming_entries()
+                    .any(|(_, templates)| self.reads_identity(templates, &self.plans.resources[parent]))
+            };
+            let means = |parent: Id| {
+                (!rules_of(parent).is_empty()).then(|| if is_named(parent) { Means::OneByRule } else { Means::All })
+            };
+            let query = Query { child, scopes, is_unique, means: &means };
+            let mut parents = self.look_up(bucket, &query, &mut |parent| !rules_of(parent).is_empty());
+            if parents.len() > 1 && parents.iter().all(|&(parent, _)| is_named(parent)) {
+                self.keep_meant(child, &mut parents);
             }
+            for &(parent, reach) in &parents {
+                self.link(parent, child).matches.extend(rules_of(parent).into_iter().map(|rule| Match { rule, reach }));
+            }
+            !nearest_only || parents.iter().all(|&(parent, _)| !self.plans.resources[parent].exists())
+        });
+        if !is_whole {
+            self.plans.cut(Limit::Combinations, child);
         }
     }
 }

@@ -149,7 +149,11 @@ pub fn pieces<'t>(text: &'t str, sieve: &Sieve) -> Vec<&'t str> {
         }
     };
     let (mut part, mut word) = (0, 0);
-    for (at, c) in text.char_indices().chain([(text.len(), ' ')]).take_while(|_| text.len() <= LONGEST_ID) {
+    let mut rest = (text.len() <= LONGEST_ID).then_some(text);
+    while let Some(left) = rest {
+        let plain = left.bytes().take_while(u8::is_ascii_alphanumeric).count();
+        let (at, c) = (text.len() - left.len() + plain, left[plain..].chars().next().unwrap_or(' '));
+        rest = text.get(at + c.len_utf8()..);
         if c.is_alphanumeric() || matches!(c, '_' | '-' | '@') {
             continue;
         }

@@ -2,7 +2,15 @@
 
 const SLOTS: usize = 1 << 16;
 
-pub struct Sieve(Vec<bool>);
+pub struct Sieve {
+    /// A bit for each, in a ring. It spares fetching most texts from memory.
+    lengths: u64,
+    slots: Vec<bool>,
+}
+
+fn length_bit(text: &str) -> u64 {
+    1 << (text.len() % 64)
+}
 
 /// Ids and names differ at their end. Case is ignored.
 fn slot(text: &str) -> usize {
@@ -12,13 +20,16 @@ fn slot(text: &str) -> usize {
 
 impl Sieve {
     pub fn new<'t>(texts: impl Iterator<Item = &'t str>) -> Self {
-        let mut slots = vec![false; SLOTS];
-        texts.for_each(|text| slots[slot(text)] = true);
-        Self(slots)
+        let (mut lengths, mut slots) = (0, vec![false; SLOTS]);
+        for text in texts {
+            lengths |= length_bit(text);
+            slots[slot(text)] = true;
+        }
+        Self { lengths, slots }
     }
 
     pub fn may_hold(&self, text: &str) -> bool {
-        self.0[slot(text)]
+        self.lengths & length_bit(text) != 0 && self.slots[slot(text)]
     }
 }
 

@@ -74,7 +74,8 @@ impl<'n> Collector<'n> {
             _ => self.suspects.extend((!self.names.is_harmless_value(text)).then(|| text.to_owned())),
         }
         // Ids and names, which are most of a plan, have none of these.
-        if !text.starts_with(['{', '[']) && memchr::memchr3(b'=', b' ', b'@', text.as_bytes()).is_none() {
+        if !matches!(text.as_bytes(), [b'{' | b'[', ..]) && memchr::memchr3(b'=', b' ', b'@', text.as_bytes()).is_none()
+        {
             return;
         }
         super::spelled::in_urls(text).for_each(|secret| self.secrets.add(secret));

@@ -51,7 +51,7 @@ impl Secrets {
         if !self.insert(end) || end.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte)) {
             return;
         }
-        let quoted = serde_json::Value::from(end).to_string();
+        let Ok(quoted) = serde_json::to_string(end) else { return };
         let escaped = &quoted[1..quoted.len() - 1];
         let escaped_by_go = escaped.replace('<', "\\u003c").replace('>', "\\u003e").replace('&', "\\u0026");
         // A copy of several lines may be indented.

@@ -3,7 +3,9 @@
 use std::cell::RefCell;
 use std::ops::Range;
 
-use aho_corasick::{AhoCorasick, MatchKind};
+use aho_corasick::automaton::Automaton;
+use aho_corasick::nfa::contiguous::NFA;
+use aho_corasick::{Input, MatchKind};
 
 use crate::catalog::entries::SecretWords;
 use crate::json::ByText;
@@ -14,7 +16,7 @@ const MAX_REMEMBERED: usize = 8192;
 
 pub struct SecretNames {
     /// The whole words, and then the parts. `None` only if they are too many to compile; then all is secret.
-    finder: Option<AhoCorasick>,
+    finder: Option<NFA>,
     words: SecretWords,
     remembered: RefCell<ByText<bool>>,
 }
@@ -32,7 +34,8 @@ fn is_boundary(text: &str, at: usize) -> bool {
 impl SecretNames {
     pub fn new(words: &SecretWords) -> Self {
         let spellings = words.names.iter().flat_map(|name| ["_", "-", ""].map(|joint| name.replace('_', joint)));
-        let mut builder = AhoCorasick::builder();
+        // The crate's `AhoCorasick` would bring all three of its automata into the page.
+        let mut builder = NFA::builder();
         builder.ascii_case_insensitive(true).match_kind(MatchKind::LeftmostLongest);
         let finder = builder.build(words.words.iter().cloned().chain(spellings)).ok();
         Self { finder, words: words.clone(), remembered: RefCell::default() }
@@ -41,7 +44,7 @@ impl SecretNames {
     /// Where the text has a word like `password`.
     pub fn places_in<'t>(&'t self, text: &'t str) -> impl Iterator<Item = Range<usize>> {
         let is_part = |found: &aho_corasick::Match| found.pattern().as_usize() >= self.words.words.len();
-        (self.finder.iter().flat_map(move |finder| finder.find_iter(text)))
+        (self.finder.iter().flat_map(move |finder| finder.try_find_iter(Input::new(text))).flatten())
             .filter(move |found| is_part(found) || (is_boundary(text, found.start()) && is_boundary(text, found.end())))
             .map(|found| found.range())
     }
