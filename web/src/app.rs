@@ -178,6 +178,7 @@ impl App {
         State {
             is_busy: is_busy || !self.rounds.are_done(),
             rounds: self.rounds.drawn,
+            has_list: self.rounds.has_list(),
             is_dragging: self.is_dragging,
             exports_diffs,
             preview,

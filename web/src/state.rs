@@ -17,6 +17,7 @@ pub struct State {
     pub framing: u32,
     /// How much of the scene is drawn.
     pub rounds: usize,
+    pub has_list: bool,
     pub progress: Option<Progress>,
     pub errors: Vec<String>,
     pub inputs: Vec<Input>,

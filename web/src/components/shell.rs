@@ -46,7 +46,9 @@ pub fn Shell(ShellProps { tools, state }: &ShellProps) -> Html {
                     <Graph tools={tools.clone()} picture={picture.clone()} framing={state.framing} rounds={state.rounds} />
                     <div class="side" tabindex="-1">
                         <Filters tools={tools.clone()} picture={picture.clone()} filter={state.place.filter.clone()} />
-                        <List tools={tools.clone()} picture={picture.clone()} />
+                        if state.has_list {
+                            <List tools={tools.clone()} picture={picture.clone()} />
+                        }
                     </div>
                     <DetailsPanel tools={tools.clone()} picture={picture.clone()} />
                 </div>

@@ -1,17 +1,18 @@
 //! A document becomes a workspace and its resources.
 
 use std::borrow::Cow;
+use std::cmp::Ordering;
 
 use foldhash::HashMap;
 
 use super::config::Config;
-use super::naming::clean;
+use super::naming::{Name, clean};
 use super::state::{State, StateEntry};
 use super::{Action, Gap, Resource, Workspace, change, checks, raw_state};
 use crate::input::Problem;
 use crate::input::document::{Document, Kind, Sections};
 use crate::json::scan::compare;
-use crate::json::{ByText, Cursor, Read};
+use crate::json::{Cursor, Read};
 use crate::sort::SmallSort;
 use crate::value::Value;
 use crate::version::Range;
@@ -70,7 +71,7 @@ pub fn read<'a>(
     };
     workspace.is_opentofu = is_opentofu(document, &workspace, &resources);
     workspace.data_sources.extend(resources.extract_if(.., |r| !r.managed && !r.action.changes()));
-    resources.order_by(|a, b| compare(&a.address, &b.address).then_with(|| a.deposed.cmp(&b.deposed)));
+    sort(&mut resources);
     workspace.find_blocks(&resources);
     Ok((workspace, resources))
 }
@@ -133,9 +134,22 @@ fn read_plan<'a>(
     Ok(resources)
 }
 
-/// Addresses hold no control characters.
-fn object_key<'k>(address: &'k str, deposed: &Option<Cow<str>>) -> Cow<'k, str> {
-    deposed.as_ref().map_or(address.into(), |deposed| format!("{address}\0{deposed}").into())
+fn order_of(resource: &Resource, address: &str, deposed: &Option<Cow<str>>) -> Ordering {
+    compare(&resource.address, address).then_with(|| resource.deposed.cmp(deposed))
+}
+
+fn sort(resources: &mut [Resource]) {
+    resources.order_by(|a, b| order_of(a, &b.address, &b.deposed));
+}
+
+/// The last of the sorted resources with this name. A state has much the same order, so `guess` is mostly right.
+fn place_of(name: &Name, sorted: &[Resource], guess: usize) -> Option<usize> {
+    let order = |resource: &Resource| order_of(resource, &name.address, &name.deposed);
+    let is_at = |at: usize| sorted.get(at).is_some_and(|resource| order(resource).is_eq());
+    if is_at(guess) && !is_at(guess + 1) {
+        return Some(guess);
+    }
+    sorted.partition_point(|resource| order(resource).is_le()).checked_sub(1).filter(|&at| is_at(at))
 }
 
 /// Gives planned resources their dependencies, and adds those that only the state has.
@@ -145,12 +159,12 @@ fn add_state<'a>(
     resources: &mut Vec<Resource<'a>>,
     document: &Document<'a>,
 ) -> Result<(), Problem> {
-    let mut planned = ByText::default();
-    for (at, resource) in resources.iter().enumerate() {
-        *planned.get_or_add(&object_key(&resource.address, &resource.deposed), || None) = Some(at);
-    }
+    sort(resources);
+    let (planned, mut next) = (resources.len(), 0);
+    let mut is_taken = vec![false; planned];
     for StateEntry { name, contents } in state.entries {
-        let place = planned.get_or_add(&object_key(&name.address, &name.deposed), || None).take();
+        let place = place_of(&name, &resources[..planned], next).inspect(|at| next = at + 1);
+        let place = place.filter(|&at| !std::mem::replace(&mut is_taken[at], true));
         let at = place.unwrap_or(resources.len());
         if place.is_none() {
             resources.push(Resource {

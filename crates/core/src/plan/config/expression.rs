@@ -2,8 +2,13 @@
 
 use std::borrow::Cow;
 
+use smallvec::SmallVec;
+
 use crate::plan::address;
 use crate::value::Value;
+
+/// Expressions with the names of their arguments.
+type Named<'v, 'a> = SmallVec<[(&'v str, &'v Expression<'a>); 8]>;
 
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Reference<'a>(pub(super) Cow<'a, str>);
@@ -80,7 +85,7 @@ impl<'a> Argument<'a> {
     }
 
     /// Each expression in it, with the name of its own argument.
-    fn gather<'v>(&'v self, name: &'v str, found: &mut Vec<(&'v str, &'v Expression<'a>)>) {
+    fn gather<'v>(&'v self, name: &'v str, found: &mut Named<'v, 'a>) {
         match self {
             Argument::Expression(expression) => found.push((name, expression)),
             Argument::Blocks(blocks) => {
@@ -90,7 +95,7 @@ impl<'a> Argument<'a> {
     }
 
     pub fn references(&self) -> impl Iterator<Item = &Reference<'a>> {
-        let mut found = Vec::new();
+        let mut found = Named::new();
         self.gather("", &mut found);
         found.into_iter().flat_map(|(_, expression)| &expression.references)
     }
@@ -110,8 +115,8 @@ impl<'a> Body<'a> {
     }
 
     /// Every expression at any depth, with the name of its argument.
-    pub fn expressions(&self) -> Vec<(&str, &Expression<'a>)> {
-        let mut found = Vec::new();
+    pub fn expressions(&self) -> Named<'_, 'a> {
+        let mut found = Named::new();
         self.arguments().for_each(|(name, argument)| argument.gather(name, &mut found));
         found
     }
