@@ -1,6 +1,6 @@
 // Every view of real and of large plans. Those of other projects are tried where they lie beside the checkout.
 
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { existsSync, readFileSync, readdirSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect } from "@playwright/test";
 import { VIEWS, expectTidy, show } from "./geometry.js";
@@ -40,4 +40,21 @@ for (const plan of [...plansIn("tests/reviews"), ...plansIn("../shared/module-pl
 test("every view of 10,000 resources is tidy", async ({ page }) => {
   await open(page, textFile("large.json", await run("python3", ["-B", "bench/make_large_plan.py", "10000"])));
   await expectTidyEverywhere(page);
+});
+
+test("a scene that takes several rounds is whole when the page says that it has loaded", async ({ page }) => {
+  const sizes = (map) => [".stage .node", ".list .row"].map((part) => map.shadowRoot.querySelectorAll(part).length);
+  const map = page.locator("orphan-map");
+  await page.evaluate(`addEventListener("loaded", ({ target }) => (window.sizes = (${sizes})(target)), true)`);
+  await open(page, textFile("large.json", await run("python3", ["-B", "bench/make_large_plan.py", "10000"])));
+  const whenLoaded = await page.evaluate("window.sizes");
+  await show(page, "Diff");
+  await show(page, "Damage");
+  expect(await map.evaluate(sizes)).toEqual(whenLoaded);
+  expect(Math.min(...whenLoaded)).toBeGreaterThan(28);
+  const download = page.waitForEvent("download");
+  await page.getByRole("button", { name: "Export" }).click();
+  await page.getByRole("button", { name: /^SVG/ }).click();
+  const exported = readFileSync(await (await download).path(), "utf8");
+  expect(exported.match(/class="node /g)).toHaveLength(whenLoaded[0]);
 });
