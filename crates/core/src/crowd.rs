@@ -78,6 +78,14 @@ impl<Fact: Clone + Eq + Hash> Crowd<Fact> {
         chosen
     }
 
+    /// Takes out each group whose members all give this answer.
+    pub fn drop_unanimous(&mut self, chosen: &mut Selection, fact: &Fact, answer: &str, ask: impl Fn(Id) -> Answers) {
+        chosen.0.retain(|&mut group| {
+            let agreeing = self.split(group, fact, &ask).by_answer.get(answer).copied();
+            agreeing.is_none_or(|agreeing| self.groups[agreeing].len() < self.groups[group].len())
+        });
+    }
+
     fn split(&mut self, group: usize, fact: &Fact, ask: &impl Fn(Id) -> Answers) -> &Split {
         let groups = &mut self.groups;
         self.splits.entry((group, fact.clone())).or_insert_with(|| {

@@ -48,6 +48,7 @@ enum Fact {
     Readers,
     Container(String),
     Block,
+    Dependency,
     /// The module instance, so many calls deep.
     Module(usize),
     Key,
@@ -113,6 +114,7 @@ impl Seeker<'_, '_, '_> {
                     let path: Vec<String> = path.iter().map(|step| (*step).to_owned()).collect();
                     self.keep_referred(peers, &mut chosen, &path);
                     self.keep_nearest(peers, &mut chosen, &path);
+                    self.drop_dependants(peers, &mut chosen);
                 }
             }
             self.take(peers, &chosen, &mut found);
@@ -161,6 +163,12 @@ impl Seeker<'_, '_, '_> {
                 .find(|(name, _)| name == wanted)
                 .map(|(_, value)| value.to_ascii_lowercase()),
             Fact::Block => Some(in_workspace(resource.workspace, &resource.block())),
+            Fact::Dependency => {
+                let mut blocks: Answers =
+                    resource.dependencies().map(|it| in_workspace(resource.workspace, it)).collect();
+                blocks.dedup();
+                return blocks;
+            }
             Fact::Module(depth) => address::outer_module(resource.module(), *depth).map(str::to_owned),
             Fact::Key => Some(resource.key().to_owned()),
         };
@@ -255,6 +263,15 @@ impl Seeker<'_, '_, '_> {
         if let Some(first) = first.filter(|_| peers.crowd.count(chosen) > FEW) {
             let keys = meant_keys(self.plans, child, path, &self.plans.resources[first]);
             self.prefer(peers, chosen, Fact::Key, &keys);
+        }
+    }
+
+    /// A container lists the names of what lies in it, and that is no link to them.
+    fn drop_dependants(&self, peers: &mut Peers, chosen: &mut Selection) {
+        if peers.crowd.count(chosen) > FEW {
+            let child = &self.plans.resources[self.query.child];
+            let block = in_workspace(child.workspace, &child.block());
+            peers.crowd.drop_unanimous(chosen, &Fact::Dependency, &block, |id| self.answers(&Fact::Dependency, id));
         }
     }
 

@@ -140,6 +140,36 @@ fn namesakes_that_nothing_tells_apart_make_the_verdict_partial() {
 }
 
 #[test]
+fn containers_that_list_children_of_one_name_leave_the_verdict_whole() {
+    const GROUPS: usize = 400;
+    let hub =
+        resource("azurerm_resource_group.hub", json!({ "id": "/subscriptions/0/resourceGroups/hub", "name": "hub" }));
+    let family = |n: usize| {
+        let (id, name) = (format!("/subscriptions/0/resourceGroups/hub/providers/network/nsg-{n}"), format!("nsg-{n}"));
+        let group =
+            json!({ "id": id, "name": name, "resource_group_name": "hub", "security_rule": [{ "name": "web" }] });
+        let rule = json!({
+            "id": format!("{id}/securityRules/web"), "name": "web",
+            "resource_group_name": "hub", "network_security_group_name": name,
+        });
+        [
+            resource(&format!("azurerm_network_security_group.g[\"{n}\"]"), group)
+                .depends_on("azurerm_resource_group.hub"),
+            resource(&format!("azurerm_network_security_rule.r[\"{n}/web\"]"), rule)
+                .depends_on("azurerm_network_security_group.g")
+                .depends_on("azurerm_resource_group.hub"),
+        ]
+    };
+    let mut input = plan(&Vec::from_iter((0..GROUPS).flat_map(family).chain([hub.replaced()])));
+    let guard = json!({ "prevent_deletion_if_contains_resources": { "constant_value": false } });
+    input["configuration"]["provider_config"]["azurerm"] =
+        json!({ "name": "azurerm", "expressions": { "features": [{ "resource_group": [guard] }] } });
+    let report = report(&[("plan.json", &input)], &[]);
+    assert!(report.partial.is_empty(), "{:?}", report.partial);
+    assert_eq!(report.findings.len(), 2 * GROUPS);
+}
+
+#[test]
 fn every_other_limit_makes_the_verdict_partial() {
     let queue = || resource("acme_queue.q", json!({ "id": "q", "name": "jobs" })).replaced();
     let wide: serde_json::Map<_, _> = (0..1001).map(|n| (format!("a{n}"), json!(1))).collect();
