@@ -24,6 +24,7 @@ test("a folder of source joins the open plan, and gives lines, a patch and the c
   await expect(details(page).getByText("Give the module the value")).toBeVisible();
 
   await select(page, "aws_db_instance.main");
+  await expect(details(page).locator(".identity h3")).toHaveText("aws_db_instance.main");
   await expect(details(page).locator(".excerpt")).toContainText(/password += \(sensitive\)/);
   await expect(details(page)).not.toContainText("dummy-not-a-secret");
 
