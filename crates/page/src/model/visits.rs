@@ -61,9 +61,8 @@ impl<C: Clone> Page<C> {
             place.filter.search = std::mem::take(&mut self.sight.place.filter.search);
             self.reframes |= (&place.filter, &place.what_if) != (&self.sight.place.filter, &self.sight.place.what_if);
             self.sight.place = place;
-            if visit.is_none() {
-                self.record(false);
-            }
+            // The entry may name a linked plan that has been removed since.
+            self.record(false);
             return self.show(None);
         };
         let kept = self.visits.kept.iter().find(|(left, _)| *left == visit).map(|(_, inputs)| inputs.clone());

@@ -92,6 +92,16 @@ fn another_plan_leaves_the_link_and_back_returns_to_it() {
 }
 
 #[test]
+fn back_does_not_name_a_linked_plan_that_was_removed() {
+    let mut browser = linked("harmful.json", "");
+    browser.add([file("dns.json", &quiet("dns"))]);
+    browser.select(VHOST);
+    browser.remove("harmful.json");
+    browser.back();
+    assert_eq!((browser.names(), browser.url().source.as_deref()), (vec!["dns.json"], None));
+}
+
+#[test]
 fn back_from_the_first_plan_is_the_welcome_and_forward_the_plan() {
     let mut browser = Browser::site();
     browser.open([file("plan.json", &harmful("prod"))]);
