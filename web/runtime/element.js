@@ -1,6 +1,7 @@
 // The <orphan-map> tag. It gives the Yew app a shadow root to live in, for as long as it is in a page.
 import { copyText, rasterize, saveFile, viewerPage } from "./files.js";
 import { fetchInput } from "./link.js";
+import { drawShapes } from "./shapes.js";
 import { followTheme } from "./theme.js";
 import { mayStartWorker, start, startWorker } from "./wasm.js";
 
@@ -14,6 +15,7 @@ let sheet;
 const runtimeFor = (module) => ({
   startWorker: () => startWorker(module),
   fetchInput,
+  drawShapes,
   viewerPage,
   saveFile,
   rasterize,

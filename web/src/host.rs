@@ -23,6 +23,9 @@ extern "C" {
     #[wasm_bindgen(method, js_name = fetchInput)]
     pub fn fetch_input(this: &Runtime, url: &str) -> Promise;
 
+    #[wasm_bindgen(method, js_name = drawShapes)]
+    pub fn draw_shapes(this: &Runtime, parent: &Element, json: &str);
+
     /// The single-file viewer.
     #[wasm_bindgen(method, js_name = viewerPage)]
     pub fn viewer_page(this: &Runtime) -> Promise;

@@ -161,9 +161,9 @@ impl<'a> Value<'a> {
                 *ours = items.into();
             }
             (Value::Map(ours), Value::Map(theirs)) => {
-                let mut entries = BTreeMap::new();
+                let mut entries = BTreeMap::<_, Self>::new();
                 entries.extend(std::mem::take(ours));
-                theirs.into_iter().for_each(|(key, mask)| entries.entry(key).or_insert(Value::Null).add_marks(mask));
+                theirs.into_iter().for_each(|(key, mask)| entries.entry(key).or_default().add_marks(mask));
                 *ours = entries.into_iter().collect();
             }
             (_, other) => *self = if self.marks_any() { Value::Bool(true) } else { other },

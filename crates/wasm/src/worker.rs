@@ -1,5 +1,6 @@
 //! The worker's side of the protocol.
 
+use js_sys::Date;
 use orphanmap_page::files::Contents;
 use orphanmap_page::protocol::{Envelope, Progress};
 use wasm_bindgen::prelude::*;
@@ -30,18 +31,16 @@ pub async fn receive(message: JsValue) -> Result<Job, JsValue> {
 }
 
 async fn read_with_progress(id: u32, uploads: &[Upload]) -> (Contents, Copies) {
-    const PERCENT_STEP: u32 = 10;
-    /// Less is read within a few frames, and drawing those would only slow it.
-    const WORTH_A_BAR: f64 = 16e6;
+    /// Each step costs the page a frame, and most files are read before the first.
+    const STEP_MS: f64 = 250.0;
     let progress = |step: &str, percent| _ = post(id, Reply::Progress(Progress { step: step.to_owned(), percent }));
     let total: f64 = uploads.iter().map(|upload| upload.content.0.size()).sum();
-    let (mut done, mut reported) = (0.0, 0);
+    let (mut done, mut reported_at) = (0.0, Date::now());
     let mut advance = |bytes: usize| {
         done += bytes as f64;
-        let percent = (100.0 * done / total) as u32;
-        if total >= WORTH_A_BAR && (reported + PERCENT_STEP..100).contains(&percent) {
-            reported = percent;
-            progress("Reading", Some(percent));
+        if Date::now() - reported_at >= STEP_MS {
+            reported_at = Date::now();
+            progress("Reading", Some((100.0 * done / total) as u32));
         }
     };
     let (contents, copies) = read_all(uploads, &mut advance).await;

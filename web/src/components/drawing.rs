@@ -1,81 +1,90 @@
-//! A scene as SVG elements. A large one takes several rounds, so that none holds the page up.
+//! A scene as SVG elements, which `runtime/shapes.js` makes. A large one takes several rounds, so that none holds the
+//! page up.
 
-use std::rc::Rc;
-
+use orphanmap_layout::Act;
 use orphanmap_layout::draw::{Palette, Shape, shapes};
 use orphanmap_layout::scene::Scene;
-use orphanmap_page::protocol::Picture;
-use yew::prelude::*;
-use yew::virtual_dom::VTag;
+use serde::{Serialize, Serializer};
+use web_sys::Element;
 
-use super::Tools;
-use crate::focus;
-use crate::state::Shared;
+use crate::focus::key_of;
+use crate::host::Runtime;
 
-/// Of each layer, in one round.
-const BATCH: usize = 28;
+/// Nodes in the first round, which also draws all that is around the scene, and in each later one.
+const FIRST_BATCH: usize = 28;
+const BATCH: usize = 110;
+
+fn size_of(scene: &Scene) -> usize {
+    scene.nodes.len().max(scene.edges.len()).max(scene.frames.len())
+}
 
 pub fn rounds_for(scene: &Scene) -> usize {
-    scene.nodes.len().max(scene.edges.len()).max(scene.frames.len()).div_ceil(BATCH).max(1)
+    1 + size_of(scene).saturating_sub(FIRST_BATCH).div_ceil(BATCH)
 }
 
-#[derive(Properties, PartialEq)]
-pub struct DrawingProps {
-    pub tools: Tools,
-    pub picture: Shared<Picture>,
-    /// How many of them are drawn.
-    pub rounds: usize,
+pub struct Drawing {
+    /// Its children are layers.
+    whole: Shape,
+    size: usize,
 }
 
-#[component]
-pub fn Drawing(DrawingProps { tools, picture, rounds }: &DrawingProps) -> Html {
-    let parts = use_memo(picture.clone(), |picture| {
-        let mut whole = shapes(&picture.scene, Palette::Variables);
-        let cut = |mut layer: Shape| {
-            let size = layer.children.len().div_ceil(rounds_for(&picture.scene)).max(BATCH);
-            let mut rest = std::mem::take(&mut layer.children).into_iter();
-            let batches = std::iter::repeat_with(|| Rc::new(Vec::from_iter(rest.by_ref().take(size))));
-            (layer, Vec::from_iter(batches.take_while(|batch| !batch.is_empty())))
+impl Drawing {
+    /// Its nodes are buttons.
+    pub fn of(scene: &Scene) -> Self {
+        let mut whole = shapes(scene, Palette::Variables);
+        for shape in whole.children.iter_mut().flat_map(|layer| &mut layer.children) {
+            let Some(key) = shape.act.as_ref().map(key_of) else { continue };
+            shape.attributes.extend([("role", "button".to_owned()), ("tabindex", "0".to_owned()), ("data-key", key)]);
+        }
+        Self { whole, size: size_of(scene) }
+    }
+
+    /// It is only a picture, and stands for no resource.
+    pub fn still(scene: &Scene) -> Self {
+        fn strip(shape: &mut Shape) {
+            shape.attributes.retain(|(name, _)| !name.starts_with("data-") && *name != "class");
+            shape.children.iter_mut().for_each(strip);
+        }
+        let mut whole = shapes(scene, Palette::Variables);
+        strip(&mut whole);
+        Self { whole, size: size_of(scene) }
+    }
+
+    /// As much of it as so many rounds draw.
+    pub fn draw(&self, runtime: &Runtime, parent: &Element, rounds: usize) {
+        let most = FIRST_BATCH + rounds.saturating_sub(1) * BATCH;
+        let start_of = |layer| -> Described {
+            let Described(tag, attributes, text, Shapes(all)) = Described::of(layer);
+            let count = most.max(all.len() * most / self.size.max(1));
+            Described(tag, attributes, text, Shapes(all.get(..count).unwrap_or(all)))
         };
-        let layers = Vec::from_iter(std::mem::take(&mut whole.children).into_iter().map(cut));
-        (whole, layers)
-    });
-    let mut whole = tag(Some(tools), &parts.0);
-    for (layer, batches) in &parts.1 {
-        let mut layer = tag(Some(tools), layer);
-        layer.add_children(batches.iter().take(*rounds).map(|shapes| html!(<Batch tools={tools.clone()} {shapes} />)));
-        whole.add_child(layer.into());
+        let layers = Vec::from_iter(self.whole.children.iter().map(start_of));
+        let whole = (self.whole.tag, &self.whole.attributes, "", layers);
+        runtime.draw_shapes(parent, &serde_json::to_string(&[whole]).unwrap_or_default());
     }
-    whole.into()
+
+    /// What a click on this element does.
+    pub fn act_at(&self, target: &Element) -> Option<&Act> {
+        let key = target.closest("[data-key]").ok()??.get_attribute("data-key")?;
+        let shapes = self.whole.children.iter().flat_map(|layer| &layer.children);
+        shapes.filter_map(|shape| shape.act.as_ref()).find(|act| key_of(act) == key)
+    }
 }
 
-#[derive(Properties, PartialEq)]
-struct BatchProps {
-    tools: Tools,
-    shapes: Rc<Vec<Shape>>,
+/// `Shape` in `runtime/shapes.js`.
+#[derive(Serialize)]
+struct Described<'s>(&'s str, &'s [(&'s str, String)], &'s str, Shapes<'s>);
+
+impl<'s> Described<'s> {
+    fn of(shape: &'s Shape) -> Self {
+        Self(shape.tag, &shape.attributes, &shape.text, Shapes(&shape.children))
+    }
 }
 
-/// A new picture leaves it alone if its shapes are the same.
-#[component]
-fn Batch(BatchProps { tools, shapes }: &BatchProps) -> Html {
-    shapes.iter().map(|shape| Html::from(tag(Some(tools), shape))).collect()
-}
+struct Shapes<'s>(&'s [Shape]);
 
-/// Without tools it is only a picture, and stands for no resource.
-pub fn tag(tools: Option<&Tools>, shape: &Shape) -> VTag {
-    let mut own = VTag::new(shape.tag);
-    let attributes =
-        shape.attributes.iter().filter(|(name, _)| tools.is_some() || !(name.starts_with("data-") || *name == "class"));
-    attributes.for_each(|(name, value)| own.add_attribute(name, Rc::<str>::from(value.as_str())));
-    if let Some((tools, act)) = tools.zip(shape.act.as_ref()) {
-        own.add_attribute("role", "button");
-        own.add_attribute("tabindex", "0");
-        own.add_attribute("data-key", focus::key_of(act));
-        own.add_listener(Rc::new(yew::html::onclick::Wrapper::new(tools.acting(act))));
+impl Serialize for Shapes<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.iter().map(Described::of))
     }
-    if !shape.text.is_empty() {
-        own.add_child(shape.text.as_str().into());
-    }
-    shape.children.iter().for_each(|child| own.add_child(tag(tools, child).into()));
-    own
 }

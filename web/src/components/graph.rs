@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use orphanmap_core::sort::Gather;
 use orphanmap_layout::scene::{EdgeKind, Scene};
 use orphanmap_layout::{Filter, View};
 use orphanmap_page::protocol::Picture;
@@ -16,14 +17,13 @@ use super::stage::{STEP, Stage};
 use crate::camera::Camera;
 use crate::message::Event;
 use crate::state::Shared;
-use orphanmap_core::sort::Gather;
 
 #[derive(Properties, PartialEq)]
 pub struct GraphProps {
     pub tools: Tools,
     pub picture: Shared<Picture>,
     pub framing: u32,
-    #[prop_or_default]
+    /// How many of them are drawn.
     pub rounds: usize,
 }
 
@@ -38,10 +38,16 @@ pub fn Graph(GraphProps { tools, picture, framing, rounds }: &GraphProps) -> Htm
             || drop(listeners)
         });
     }
+    let drawing = use_memo(picture.clone(), |picture| Drawing::of(&picture.scene));
     {
-        let (stage, picture, framing) = (stage.clone(), picture.clone(), *framing);
-        use_effect(move || stage.follow(&picture, framing));
+        let (stage, drawing, runtime) = (stage.clone(), drawing.clone(), tools.host.runtime.clone());
+        use_effect_with((picture.clone(), *framing, *rounds), move |(picture, framing, rounds)| {
+            stage.show(picture, *framing, |canvas| drawing.draw(&runtime, canvas, *rounds))
+        });
     }
+    let click = tools.send.filter_reform(move |event: MouseEvent| {
+        Some(Event::Act(drawing.act_at(&event.target_dyn_into()?)?.clone()).into())
+    });
     let view = |view: View| html!(<button aria-pressed={(view == picture.view).to_string()} onclick={tools.on(move || Event::SetView(view))}>{ view.title() }</button>);
     html! {
         <div class="graph">
@@ -63,7 +69,7 @@ pub fn Graph(GraphProps { tools, picture, framing, rounds }: &GraphProps) -> Htm
             if is_drawn {
                 <div class="stage" ref={stage.viewport.clone()} tabindex="0" role="group"
                     aria-label="Graph. Arrow keys pan, plus and minus zoom, 0 fits.">
-                    <svg><g ref={stage.canvas.clone()}><Drawing tools={tools.clone()} picture={picture.clone()} rounds={*rounds} /></g></svg>
+                    <svg onclick={move |event| _ = click.emit(event)}><g ref={stage.canvas.clone()} /></svg>
                     if let Some(message) = &scene.message {
                         <p class="empty">{ message }</p>
                     }

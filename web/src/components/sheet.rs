@@ -1,19 +1,27 @@
 //! The Diff view.
 
 use orphanmap_layout::panels::sheet::{Content, SheetRow};
+use orphanmap_page::protocol::Picture;
 use yew::prelude::*;
 
-use super::graph::GraphProps;
 use super::prose::{aside, breakable, sentence};
 use super::windowed::Windowed;
 use super::{Tools, diff};
 use crate::focus::key_of;
 use crate::scrolling;
+use crate::state::Shared;
 
 const ROW_HEIGHT: usize = 22;
 
+#[derive(Properties, PartialEq)]
+pub struct SheetProps {
+    pub tools: Tools,
+    pub picture: Shared<Picture>,
+    pub framing: u32,
+}
+
 #[component]
-pub fn SheetView(GraphProps { tools, picture, framing, .. }: &GraphProps) -> Html {
+pub fn SheetView(SheetProps { tools, picture, framing }: &SheetProps) -> Html {
     let pane = use_node_ref();
     let selected = picture.selected().map(|details| details.resource);
     use_effect_with((selected, *framing, pane.clone()), |(.., pane)| {

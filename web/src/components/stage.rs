@@ -61,15 +61,28 @@ impl Stage {
         action(&mut camera);
         self.camera.set(camera);
         let _ = canvas.set_attribute("transform", &camera.transform());
-        let _ = canvas
-            .query_selector(".pinned")
-            .ok()
-            .flatten()
-            .map(|pinned| pinned.set_attribute("transform", &camera.pin()));
+        self.pin();
     }
 
-    /// After each drawing.
-    pub fn follow(&self, picture: &Shared<Picture>, framing: u32) {
+    fn pin(&self) -> Option<()> {
+        let pinned = self.canvas.cast::<Element>()?.query_selector(".pinned").ok()??;
+        pinned.set_attribute("transform", &self.camera.get().pin()).ok()
+    }
+
+    /// The camera moves first, since text is laid out again at each new scale.
+    pub fn show(&self, picture: &Shared<Picture>, framing: u32, draw: impl FnOnce(&Element)) {
+        let is_continued = self.framing.get() == Some(framing);
+        if !is_continued || self.picture.borrow().as_ref() != Some(picture) {
+            self.follow(picture, framing);
+        }
+        self.canvas.cast::<Element>().as_ref().map(draw);
+        self.pin();
+        if is_continued {
+            self.reveal_focus();
+        }
+    }
+
+    fn follow(&self, picture: &Shared<Picture>, framing: u32) {
         let (earlier, scene) = (self.picture.replace(Some(picture.clone())), &picture.scene);
         let starts_over = self.framing.replace(Some(framing)) != Some(framing);
         let Some(earlier) = earlier.filter(|_| !starts_over) else {
@@ -84,7 +97,6 @@ impl Stage {
         self.move_camera(|camera| {
             let size = std::mem::replace(&mut camera.scene, (scene.width.into(), scene.height.into()));
             match anchor {
-                _ if earlier == *picture => {}
                 Some((from, to)) => camera.follow(from, to),
                 None if size != camera.scene => camera.settle(),
                 None => {}
@@ -94,7 +106,6 @@ impl Stage {
                 subject(scene).filter(|_| selection(picture).is_some() && selection(picture) != selection(&earlier));
             wave.or(selected).into_iter().for_each(|rect| camera.reveal(rect));
         });
-        self.reveal_focus();
     }
 
     pub fn listen(self: Rc<Self>, takes_wheel: bool) -> Vec<EventListener> {

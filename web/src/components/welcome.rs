@@ -3,7 +3,6 @@
 use orphanmap_core::text::list;
 use orphanmap_core::{Kind, Use};
 use orphanmap_layout::Tone;
-use orphanmap_layout::draw::{Palette, shapes};
 use orphanmap_layout::scene::Scene;
 use orphanmap_page::Joining;
 use wasm_bindgen::JsValue;
@@ -11,7 +10,7 @@ use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
 use super::Tools;
-use super::drawing::tag;
+use super::drawing::{Drawing, rounds_for};
 use super::fix::Snippet;
 use super::header::picker;
 use super::prose::sentence;
@@ -53,7 +52,7 @@ pub fn welcome(tools: &Tools, state: &State) -> Html {
             <h2>{ "See what a Terraform plan destroys without saying so" }</h2>
             <p class="lead">{ "Replace a parent and its children can vanish, while the plan shows them as unchanged. \
                 orphanmap simulates the apply, and shows every change, where it fails, what it silently destroys, and how to fix it." }</p>
-            <div class="preview">{ state.preview.clone().map(|scene| html!(<Preview {scene} />)) }</div>
+            <div class="preview">{ state.preview.clone().map(|scene| html!(<Preview tools={tools.clone()} {scene} />)) }</div>
             <dl class="kinds">{ for Kind::ALL.map(kind) }</dl>
             <h3>{ "1. Make the plan's JSON" }</h3>
             <Snippet tools={tools.clone()} text={COMMANDS} name="the commands" />
@@ -79,17 +78,19 @@ pub fn welcome(tools: &Tools, state: &State) -> Html {
 
 #[derive(Properties, PartialEq)]
 struct PreviewProps {
+    tools: Tools,
     scene: Shared<Scene>,
 }
 
 /// A component, so that it is not drawn again at each step of a load.
 #[component]
-fn Preview(PreviewProps { scene }: &PreviewProps) -> Html {
-    html! {
-        <svg viewBox={format!("0 0 {} {}", scene.width, scene.height)} role="img" aria-label={EXAMPLES[0].story}>
-            { Html::from(tag(None, &shapes(scene, Palette::Variables))) }
-        </svg>
-    }
+fn Preview(PreviewProps { tools, scene }: &PreviewProps) -> Html {
+    let svg = use_node_ref();
+    let runtime = tools.host.runtime.clone();
+    use_effect_with((scene.clone(), svg.clone()), move |(scene, svg)| {
+        svg.cast().iter().for_each(|svg| Drawing::still(scene).draw(&runtime, svg, rounds_for(scene)))
+    });
+    html!(<svg ref={svg} viewBox={format!("0 0 {} {}", scene.width, scene.height)} role="img" aria-label={EXAMPLES[0].story} />)
 }
 
 fn kind(kind: Kind) -> Html {

@@ -85,10 +85,8 @@ impl<'c> Builder<'c, '_> {
         // still holds a name that is going away does not refer to its owner.
         let is_going = |id: &Id| plans.resources[*id].action == Action::Delete || self.retired.contains(id);
         let hides_references = plans.workspaces.len() > 1 || parents.iter().any(is_going);
-        let mut is_dependant = vec![false; plans.resources.len()];
-        for block in blocks.iter().filter(|_| !hides_references) {
-            plans.dependants(0, block).iter().for_each(|&id| is_dependant[id] = true);
-        }
+        let in_only_workspace = blocks.iter().filter(|_| !hides_references).map(|block| (0, block.as_str()));
+        let is_dependant = plans.depend_on_any(in_only_workspace);
         for (child, resource) in plans.resources.iter().enumerate().filter(|(_, resource)| is_inferable(resource)) {
             let refers = || plans.trace(resource, &[]).targets.iter().any(|target| blocks.contains(&target.block));
             let is_deep =

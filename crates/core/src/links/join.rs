@@ -203,11 +203,12 @@ impl Builder<'_, '_> {
         let mut choices = Choices::new();
         for (texts, templates) in selected.iter().zip(rule.link.values()) {
             let mut values = SmallVec::new();
+            let [equals, nests] = [false, true].map(|nests| templates.0.iter().any(|template| template.nests == nests));
             for text in texts {
-                if templates.0.iter().any(|template| !template.nests) {
+                if equals {
                     values.push(("", text.as_ref()));
                 }
-                if templates.0.iter().any(|template| template.nests) {
+                if nests {
                     let mut above = memchr::memrchr_iter(b'/', text.as_bytes()).map(|end| (BENEATH, &text[..end]));
                     values.extend(above.by_ref().take(MAX_NESTING));
                     above.next().inspect(|_| self.plans.cut(Limit::Nesting, child));

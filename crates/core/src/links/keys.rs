@@ -38,6 +38,12 @@ pub struct KeyValues {
     pub is_unknown: bool,
 }
 
+impl KeyValues {
+    pub fn only(&self, is_wanted: &dyn Fn(&KeyValue) -> bool) -> Self {
+        Self { all: self.all.iter().filter(|value| is_wanted(value)).cloned().collect(), ..*self }
+    }
+}
+
 pub struct KeyReader<'r> {
     pub plans: &'r Plans<'r>,
     pub catalog: &'r Catalog,

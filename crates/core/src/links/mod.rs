@@ -41,13 +41,11 @@ pub use signs::Inferred;
 pub use types::Types;
 
 use crate::catalog::{Catalog, Confidence};
-use crate::plan::{Id, Plans};
+use crate::plan::{Id, Ids, Plans};
 use crate::sort::SmallSort;
 use mentions::Referenced;
 use namesakes::Budgets;
 use place::{Places, ScopeSet};
-
-type Ids = SmallVec<[Id; 2]>;
 
 /// The parents that a child means.
 type Found = SmallVec<[(Id, Reach); 2]>;

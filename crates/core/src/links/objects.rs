@@ -146,9 +146,9 @@ impl<'c> Objects<'c> {
         // Plans that other programs write can give a create a `before`.
         let has_object = resource.exists() && action != Action::Create;
         let before = if has_object { reader.before() } else { KeyValues::default() };
-        let mut add = |role, values: KeyValues, is_wanted: &dyn Fn(&KeyValue) -> bool| {
+        let mut add = |role, values: KeyValues| {
             let member = Member { resource: id, key, is_foreseen: values.is_foreseen, home: links.places.of(id).home };
-            claims.extend(values.all.into_iter().filter(is_wanted).map(|value| Claim { member, role, value }));
+            claims.extend(values.all.into_iter().map(|value| Claim { member, role, value }));
         };
         let is_supposed = !resource.action.creates();
         let taken = (action.creates() && *source != KeySource::Id)
@@ -162,18 +162,19 @@ impl<'c> Objects<'c> {
             {
                 let after = reader.after();
                 let [old, new] = [&before, &after].map(|values| HashSet::from_iter(&values.all));
-                add(Role::Keeps, before.clone(), &|value| new.contains(value));
+                add(Role::Keeps, before.only(&|value| new.contains(value)));
                 // An unknown value may be the old one.
-                add(Role::Leaves, before.clone(), &|value| {
-                    !after.is_unknown && !after.is_foreseen && !new.contains(value)
-                });
-                add(Role::Takes, after.clone(), &|value| !old.contains(value));
+                add(
+                    Role::Leaves,
+                    before.only(&|value| !after.is_unknown && !after.is_foreseen && !new.contains(value)),
+                );
+                add(Role::Takes, after.only(&|value| !old.contains(value)));
             }
-            _ if action.keeps_object() => add(Role::Keeps, before, &|_| true),
-            _ => add(Role::Leaves, before, &|_| true),
+            _ if action.keeps_object() => add(Role::Keeps, before),
+            _ => add(Role::Leaves, before),
         }
-        if let Some(taken) = taken {
-            add(Role::Takes, taken, &|_| !is_supposed || reader.comes_back());
+        if let Some(taken) = taken.filter(|taken| !taken.all.is_empty() && (!is_supposed || reader.comes_back())) {
+            add(Role::Takes, taken);
         }
     }
 

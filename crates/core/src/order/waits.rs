@@ -46,19 +46,35 @@ fn has_unseen_references(plans: &Plans, resource: &Resource) -> bool {
 }
 
 impl<'c> Waits<'c> {
-    /// Only for what these steps of the workspace wait for, at any distance. Other parts wait for nothing.
+    /// Only what these steps of the workspace wait for, at any distance.
     pub fn new(plans: &'c Plans<'c>, workspace: usize, steps: &[Step]) -> Self {
-        let config = &plans.workspaces[workspace].config;
+        let own = &plans.workspaces[workspace];
+        let config = &own.config;
         let slots = vec![None; 2 * (config.blocks.len() + config.modules.len())];
         let mut waits = Self { config, parts: Vec::new(), needs: Vec::new(), slots, numbers: HashMap::default() };
-        (0..config.blocks.len()).for_each(|block| waits.add_block(block));
-        (0..config.modules.len()).for_each(|module| waits.add_module(module));
-        for provider in &config.providers {
-            provider
-                .module
-                .inspect(|&module| waits.refer(Part::Provider(&provider.key), module, provider.arguments.references()));
+        for resource in steps.iter().map(|step| &plans.resources[step.resource()]) {
+            waits.number(Part::Provider(own.provider_key(resource)));
+            own.block_id(resource).inspect(|&block| _ = waits.number(Part::Written(block)));
         }
-        waits.follow(plans, &plans.resources[plans.starting_with(workspace, "")], steps);
+        let stored = |block| {
+            let instances = plans.instances_of(workspace, block).iter().map(|&id| &plans.resources[id]);
+            instances.filter(|resource| resource.managed && resource.exists())
+        };
+        // Each round follows the configuration to its end. What the state adds starts the next.
+        let mut is_behind_local = Vec::new();
+        while is_behind_local.len() < waits.parts.len() {
+            let (first, mut next) = (is_behind_local.len(), is_behind_local.len());
+            while let Some(&part) = waits.parts.get(next) {
+                waits.add_needs(part);
+                next += 1;
+            }
+            waits.find_behind_locals(&mut is_behind_local, &|block| stored(block).next().is_some());
+            for (number, &is_behind_local) in is_behind_local.iter().enumerate().skip(first) {
+                if let Part::Ready(block) = waits.parts[number] {
+                    waits.add_state(plans, block, stored(block), is_behind_local);
+                }
+            }
+        }
         waits
     }
 
@@ -124,75 +140,66 @@ impl<'c> Waits<'c> {
         }
     }
 
-    fn add_block(&mut self, id: BlockId) {
-        let (config, ready) = (self.config, Part::Ready(id));
-        let block = &config.blocks[id];
-        let bodies = std::iter::once(&block.declaration.arguments).chain(&block.provisioners);
-        self.refer(
-            ready,
-            block.module,
-            bodies.flat_map(|body| body.references()).chain(block.declaration.meta_references()).chain(&block.unlisted),
-        );
-        self.wait(ready, Part::Entered(block.module), Strength::Firm);
-        config.provider_key(block).inspect(|key| self.wait(ready, Part::Provider(key), Strength::Firm));
-        self.wait(Part::Written(id), ready, Strength::Firm);
-        self.wait(Part::Closed(block.module), Part::Written(id), Strength::Firm);
-    }
-
-    fn add_module(&mut self, id: ModuleId) {
-        let module = &self.config.modules[id];
-        module.locals.iter().for_each(|(name, references)| self.refer(Part::Local(id, name), id, references.iter()));
-        let Some(caller) = module.parent else { return };
-        let (entered, closed) = (Part::Entered(id), Part::Closed(id));
-        self.refer(entered, caller, module.call.meta_references());
-        self.wait(entered, Part::Entered(caller), Strength::Firm);
-        self.wait(closed, entered, Strength::Firm);
-        self.wait(Part::Closed(caller), closed, Strength::Firm);
-        for (name, argument) in module.call.arguments.arguments() {
-            self.refer(Part::Variable(id, name), caller, argument.references());
-            self.wait(closed, Part::Variable(id, name), Strength::Firm);
-        }
-        for output in &module.outputs {
-            let part = Part::Output(id, &output.name);
-            self.refer(part, id, output.value.references.iter().chain(&output.depends_on));
-            self.wait(part, entered, Strength::Firm);
-            self.wait(closed, part, Strength::Firm);
-        }
-    }
-
-    /// Goes back from the steps, adds what the state says on the way, and empties all that it has not reached.
-    fn follow(&mut self, plans: &Plans, resources: &[Resource], steps: &[Step]) {
-        let mut stored = vec![SmallVec::new(); self.config.blocks.len()];
-        for resource in resources.iter().filter(|found| found.managed && found.exists() && found.deposed.is_none()) {
-            plans.workspace_of(resource).block_id(resource).inspect(|&block| stored[block].push(resource));
-        }
-        let behind_local = self.behind_locals(&stored);
-        let starts = steps.iter().map(|step| &plans.resources[step.resource()]).flat_map(|resource| {
-            let workspace = plans.workspace_of(resource);
-            [Some(Part::Provider(workspace.provider_key(resource))), workspace.block_id(resource).map(Part::Written)]
-        });
-        let mut waiting = Vec::from_iter(starts.filter_map(|part| self.number_of(part?)));
-        let mut is_reached = vec![false; self.parts.len()];
-        while let Some(number) = waiting.pop() {
-            if std::mem::replace(&mut is_reached[number], true) {
-                continue;
+    /// What the configuration makes the part wait for.
+    fn add_needs(&mut self, part: Part<'c>) {
+        let config = self.config;
+        let called = |id: ModuleId| config.modules[id].parent.map(|caller| (&config.modules[id], caller));
+        match part {
+            Part::Ready(id) => {
+                let block = &config.blocks[id];
+                let bodies = std::iter::once(&block.declaration.arguments).chain(&block.provisioners);
+                let listed = bodies.flat_map(|body| body.references()).chain(block.declaration.meta_references());
+                self.refer(part, block.module, listed.chain(&block.unlisted));
+                self.wait(part, Part::Entered(block.module), Strength::Firm);
+                config.provider_key(block).inspect(|key| self.wait(part, Part::Provider(key), Strength::Firm));
             }
-            if let Part::Ready(block) = self.parts[number] {
-                self.add_state(plans, block, &stored[block], behind_local.contains(&block));
+            Part::Written(id) => self.wait(part, Part::Ready(id), Strength::Firm),
+            Part::Entered(id) => {
+                let Some((module, caller)) = called(id) else { return };
+                self.refer(part, caller, module.call.meta_references());
+                self.wait(part, Part::Entered(caller), Strength::Firm);
             }
-            waiting.extend(self.needs[number].iter().map(|(earlier, _)| *earlier));
+            Part::Closed(id) => {
+                let module = &config.modules[id];
+                let inside = module.blocks.clone().map(Part::Written).chain([Part::Entered(id)]);
+                let inside = inside
+                    .chain(module.call.arguments.arguments().map(|(name, _)| Part::Variable(id, name)))
+                    .chain(module.outputs.iter().map(|output| Part::Output(id, &output.name)))
+                    .chain(module.calls.iter().copied().map(Part::Closed));
+                for earlier in inside {
+                    self.wait(part, earlier, Strength::Firm);
+                }
+            }
+            Part::Variable(id, name) => {
+                let Some((module, caller)) = called(id) else { return };
+                module.call.arguments.get(name).inspect(|argument| self.refer(part, caller, argument.references()));
+            }
+            Part::Output(id, name) => {
+                let Some(output) = config.modules[id].output(name) else { return };
+                self.refer(part, id, output.value.references.iter().chain(&output.depends_on));
+                self.wait(part, Part::Entered(id), Strength::Firm);
+            }
+            Part::Provider(key) => {
+                let Some(provider) = config.provider(key) else { return };
+                provider.module.inspect(|&module| self.refer(part, module, provider.arguments.references()));
+            }
+            Part::Local(id, name) => {
+                config.modules[id].locals.get(name).inspect(|references| self.refer(part, id, references.iter()));
+            }
+            Part::UnseenLocal => {}
         }
-        self.needs
-            .iter_mut()
-            .zip(is_reached)
-            .filter(|(_, is_reached)| !is_reached)
-            .for_each(|(needs, _)| needs.clear());
     }
 
     /// Where the plan hides a block's references, the state's dependencies stand in. Elsewhere they may be stale.
-    fn add_state(&mut self, plans: &Plans, block: BlockId, stored: &[&Resource], is_behind_local: bool) {
+    fn add_state(
+        &mut self,
+        plans: &Plans,
+        block: BlockId,
+        stored: impl Iterator<Item = &'c Resource<'c>>,
+        is_behind_local: bool,
+    ) {
         let (mut seen, mut last) = (HashSet::default(), &NULL);
-        for resource in stored.iter().filter(|resource| !resource.depends_on.is_null()) {
+        for resource in stored.filter(|resource| !resource.depends_on.is_null()) {
             if resource.depends_on != *last && (is_behind_local || has_unseen_references(plans, resource)) {
                 last = &resource.depends_on;
                 for (module, local) in
@@ -207,20 +214,26 @@ impl<'c> Waits<'c> {
         }
     }
 
-    /// The stored blocks that reach a local with no other stored block on the way.
-    fn behind_locals(&self, stored: &[SmallVec<[&Resource; 2]>]) -> HashSet<BlockId> {
-        let Some(local) = self.number_of(Part::UnseenLocal) else { return HashSet::default() };
-        let mut users = vec![Vec::new(); self.parts.len()];
-        for (later, needs) in self.needs.iter().enumerate() {
-            needs.iter().for_each(|&(earlier, _)| users[earlier].push(later));
-        }
-        let (mut found, mut waiting) = (HashSet::default(), vec![local]);
-        while let Some(number) = waiting.pop() {
-            match self.parts[number] {
-                Part::Ready(block) if !stored[block].is_empty() => _ = found.insert(block),
-                _ => waiting.append(&mut users[number]),
+    /// Adds, for each part that `known` lacks, whether it reaches an unseen local with no stored block on the way.
+    fn find_behind_locals(&self, known: &mut Vec<bool>, is_stored: &dyn Fn(BlockId) -> bool) {
+        let first = known.len();
+        known.resize(self.parts.len(), false);
+        let Some(local) = self.number_of(Part::UnseenLocal) else { return };
+        let passes_on = |number: usize| !matches!(self.parts[number], Part::Ready(block) if is_stored(block));
+        let mut users = vec![Vec::new(); self.parts.len() - first];
+        let mut waiting = Vec::from_iter((local >= first).then_some(local));
+        for (later, needs) in self.needs.iter().enumerate().skip(first) {
+            for &(earlier, _) in needs {
+                match earlier.checked_sub(first) {
+                    Some(new) => users[new].push(later),
+                    None => waiting.extend((known[earlier] && passes_on(earlier)).then_some(later)),
+                }
             }
         }
-        found
+        while let Some(number) = waiting.pop() {
+            if !std::mem::replace(&mut known[number], true) && passes_on(number) {
+                waiting.append(&mut users[number - first]);
+            }
+        }
     }
 }

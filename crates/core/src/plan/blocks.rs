@@ -3,12 +3,10 @@
 use std::cell::OnceCell;
 
 use foldhash::HashMap;
-use smallvec::SmallVec;
 
-use super::{Id, Plans, Resource, address};
+use super::config::BlockId;
+use super::{Id, Ids, Plans, Resource, address};
 use crate::json::ByText;
-
-type Ids = SmallVec<[Id; 2]>;
 
 /// Each has an entry for each workspace, and is made when it is first asked.
 #[derive(Debug, Default)]
@@ -28,7 +26,16 @@ struct Instances {
 impl Plans<'_> {
     /// Every instance of a block, in every instance of its module.
     pub fn instances(&self, workspace: usize, block: &str) -> &[Id] {
-        self.look_up(self.indexes.instances.get_or_init(|| self.group_by_block(|_| true)), workspace, block)
+        self.look_up(self.all_instances(), workspace, block)
+    }
+
+    /// The same for a block of the configuration.
+    pub fn instances_of(&self, workspace: usize, block: BlockId) -> &[Id] {
+        &self.all_instances()[workspace].by_id[block]
+    }
+
+    fn all_instances(&self) -> &[Instances] {
+        self.indexes.instances.get_or_init(|| self.group_by_block(|_| true))
     }
 
     /// The instances of a block that the plan changes.
@@ -47,6 +54,13 @@ impl Plans<'_> {
             index
         });
         index[workspace].get(block).map_or(&[], Ids::as_slice)
+    }
+
+    /// For each resource, whether the state says that it depends on one of these blocks, each with its workspace.
+    pub fn depend_on_any<'b>(&self, blocks: impl Iterator<Item = (usize, &'b str)>) -> Vec<bool> {
+        let mut is_dependant = vec![false; self.resources.len()];
+        blocks.flat_map(|(workspace, block)| self.dependants(workspace, block)).for_each(|&id| is_dependant[id] = true);
+        is_dependant
     }
 
     fn group_by_block(&self, is_wanted: fn(&Resource) -> bool) -> Vec<Instances> {

@@ -33,7 +33,7 @@ pub use checks::CheckStatus;
 pub(crate) use instance::Instance;
 pub(crate) use load::{Loaded, load};
 pub use resource::Id;
-pub(crate) use resource::{ID, Resource};
+pub(crate) use resource::{ID, Ids, Resource};
 
 use crate::input::lock::Lock;
 use crate::json::scan::same_bytes;

@@ -71,7 +71,10 @@ pub fn read<'a>(
     };
     workspace.is_opentofu = is_opentofu(document, &workspace, &resources);
     workspace.data_sources.extend(resources.extract_if(.., |r| !r.managed && !r.action.changes()));
-    sort(&mut resources);
+    // Those of `resource_changes` were sorted to meet the state.
+    if document.kind != Kind::Plan || resources.iter().any(|resource| resource.action == Action::Unplanned) {
+        sort(&mut resources);
+    }
     workspace.find_blocks(&resources);
     Ok((workspace, resources))
 }
@@ -142,14 +145,19 @@ fn sort(resources: &mut [Resource]) {
     resources.order_by(|a, b| order_of(a, &b.address, &b.deposed));
 }
 
-/// The last of the sorted resources with this name. A state has much the same order, so `guess` is mostly right.
+/// The last of the sorted resources with this name. A state has much the same order, so it is mostly near `guess`.
 fn place_of(name: &Name, sorted: &[Resource], guess: usize) -> Option<usize> {
+    const NEAR: usize = 32;
     let order = |resource: &Resource| order_of(resource, &name.address, &name.deposed);
     let is_at = |at: usize| sorted.get(at).is_some_and(|resource| order(resource).is_eq());
     if is_at(guess) && !is_at(guess + 1) {
         return Some(guess);
     }
-    sorted.partition_point(|resource| order(resource).is_le()).checked_sub(1).filter(|&at| is_at(at))
+    let last_in = |from: usize, to: usize| {
+        let after = from + sorted[from..to].partition_point(|resource| order(resource).is_le());
+        after.checked_sub(1).filter(|&at| is_at(at) && !is_at(after))
+    };
+    last_in(guess.saturating_sub(NEAR), sorted.len().min(guess + NEAR)).or_else(|| last_in(0, sorted.len()))
 }
 
 /// Gives planned resources their dependencies, and adds those that only the state has.

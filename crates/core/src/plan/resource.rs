@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::cell::OnceCell;
 
+use smallvec::SmallVec;
+
 use super::config::BlockId;
 use super::{Action, Reason, address};
 use crate::json::scan::{compare, find_either};
@@ -10,6 +12,7 @@ use crate::value::{Step, Value};
 
 /// A resource's place in [`super::Plans::resources`]. It stands for its plan, address and deposed key.
 pub type Id = usize;
+pub type Ids = SmallVec<[Id; 2]>;
 
 /// The attribute that Terraform itself knows an object by. All other names are in the catalog.
 pub const ID: &str = "id";

@@ -70,10 +70,8 @@ pub fn unjudged(world: &World, doomed: &[Id], supposed: &HashSet<Id>, harms: &[&
     let mut hosts_by_provider = HashMap::default();
     let budget = Budget::for_links(world.plans.resources.len());
     let mut known_pairs = HashMap::default();
-    let mut is_dependant = vec![false; world.plans.resources.len()];
-    for (&workspace, own) in &blocks {
-        own.keys().flat_map(|block| world.plans.dependants(workspace, block)).for_each(|&id| is_dependant[id] = true);
-    }
+    let names = blocks.iter().flat_map(|(&workspace, own)| own.keys().map(move |block| (workspace, block.as_str())));
+    let is_dependant = world.plans.depend_on_any(names);
     for (child, resource) in world.plans.resources.iter().enumerate() {
         if !resource.managed || !resource.exists() || !resource.action.keeps_object() || decided.contains(&child) {
             continue;

@@ -10,9 +10,10 @@ mod shape;
 pub use palette::{Paint, Palette};
 pub use shape::Shape;
 
+use orphanmap_core::sort::SmallSort;
+
 use crate::columns::keep_end;
 use crate::scene::{Frame, Rect, Scene, Style, TITLE_HEIGHT, Wave};
-use orphanmap_core::sort::SmallSort;
 
 pub const MONOSPACE: &str = "ui-monospace, SFMono-Regular, Menlo, Consolas, 'DejaVu Sans Mono', monospace";
 

@@ -1,13 +1,13 @@
 //! Places nodes and boxes as a graph. What no edge connects is laid out apart, and the parts are put in rows.
 
 use foldhash::HashMap;
+use orphanmap_core::sort::SmallSort;
 
 use super::block::{Block, MARGIN, PADDING};
 use super::cards::Cards;
 use super::layers::{NODE_WIDTH, Piece, Placements, Sketch};
 use super::unfold::Unfolded;
 use super::{Edge, Frame, Node, Routing, Scene};
-use orphanmap_core::sort::SmallSort;
 
 /// Between parts in a row, and between rows, where a label can stand.
 const GAP: (i32, i32) = (20, 22);

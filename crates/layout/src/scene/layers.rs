@@ -8,11 +8,11 @@ use std::ops::Range;
 use dugong::graphlib::{Graph, GraphOptions};
 use dugong::{EdgeLabel, GraphLabel, NodeLabel, RankDir};
 use foldhash::HashMap;
+use orphanmap_core::sort::SmallSort;
 
 use super::block::PADDING;
 use super::settle::{Slab, settle};
 use super::{Rect, TITLE_HEIGHT};
-use orphanmap_core::sort::SmallSort;
 
 pub const NODE_WIDTH: i32 = 216;
 pub const GUTTER: i32 = 52;

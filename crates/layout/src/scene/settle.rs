@@ -4,8 +4,9 @@
 
 use std::ops::RangeInclusive;
 
-use super::TITLE_HEIGHT;
 use orphanmap_core::sort::SmallSort;
+
+use super::TITLE_HEIGHT;
 
 /// Less space than this between two things is a clash.
 const CLEARANCE: i32 = 6;

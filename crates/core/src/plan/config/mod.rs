@@ -185,10 +185,9 @@ impl<'a> Config<'a> {
 
     /// The block or the module call with this address in this module.
     pub fn declaration(&self, module: &str, address: &str) -> Option<&Declaration<'a>> {
-        let module = self.module_at(module)?;
         match address.strip_prefix("module.") {
-            Some(call) => self.called(module, call).map(|id| &self.modules[id].call),
-            None => self.block_in(module, address).map(|id| &self.blocks[id].declaration),
+            Some(call) => self.called(self.module_at(module)?, call).map(|id| &self.modules[id].call),
+            None => self.block_at(module, address).map(|id| &self.blocks[id].declaration),
         }
     }
 
