@@ -6,10 +6,11 @@ import { planFor, serveSiteAndPlans } from "./plans.js";
 /** @typedef {{ id: number, parent?: number, callFrame: { functionName: string } }} Frame */
 /** @typedef {{ name: string, id: string, pid: number, ts: number, args: { data?: Chunk } }} TraceEvent */
 /** @typedef {{ type?: string, startTime?: number, timeDeltas?: number[], cpuProfile?: { nodes?: Frame[], samples?: number[] } }} Chunk */
-/** @typedef {{ frames: Map<number, Frame>, now: number, own: Map<string, number>, total: Map<string, number> }} Thread */
+/** @typedef {{ frames: Map<number, Frame>, now: number, own: Map<string, number>, total: Map<string, number>, waitedMs: number }} Thread */
 
 const ROWS = Number(process.env.ROWS ?? 30);
 const CATEGORIES = ["disabled-by-default-v8.cpu_profiler", "devtools.timeline", "blink.user_timing"];
+const READING = "wasm::reading::";
 
 /** The shipped wasm has no names, so its build lists them. */
 const names = readFileSync("target/wasm-functions.txt", "utf8").split("\n");
@@ -23,11 +24,13 @@ function nameOf({ callFrame: { functionName } }) {
 }
 
 /** @param {Thread} thread @param {number} id @param {number} ms */
-function addSample({ frames, own, total }, id, ms) {
+function addSample(thread, id, ms) {
+  const { frames, own, total } = thread;
   const stack = [];
   for (let frame = frames.get(id); frame; frame = frames.get(frame.parent ?? -1)) stack.push(nameOf(frame));
   own.set(stack[0], (own.get(stack[0]) ?? 0) + ms);
   for (const name of new Set(stack)) total.set(name, (total.get(name) ?? 0) + ms);
+  if (stack.some((name) => name.includes(READING))) thread.waitedMs = own.get("(idle)") ?? 0;
 }
 
 /** The samples from the file's event on, for so long. @param {TraceEvent[]} events @param {number} lengthMs */
@@ -38,7 +41,7 @@ function threadsOf(events, lengthMs) {
   for (const { name, id, pid, args } of events) {
     const { startTime = 0, cpuProfile, timeDeltas = [] } = args.data ?? {};
     if (name === "Profile")
-      threads.set(pid + id, { frames: new Map(), now: startTime, own: new Map(), total: new Map() });
+      threads.set(pid + id, { frames: new Map(), now: startTime, own: new Map(), total: new Map(), waitedMs: 0 });
     const thread = threads.get(pid + id);
     if (name !== "ProfileChunk" || !thread) continue;
     cpuProfile?.nodes?.forEach((frame) => thread.frames.set(frame.id, frame));
@@ -67,9 +70,10 @@ await inBrowser(async (page) => {
   console.log(
     `Painted after ${Math.round(paintedMs)} ms, slowed by the profiler. The trace is target/bench/trace.json.`,
   );
-  threadsOf(traceEvents, paintedMs).forEach(({ own, total }, number) => {
+  threadsOf(traceEvents, paintedMs).forEach(({ own, total, waitedMs }, number) => {
     printLargest(`Thread ${number + 1}, in each function itself`, own);
     printLargest(`Thread ${number + 1}, with what it calls`, total);
+    if (waitedMs) console.log(`\nIt waited ${Math.round(waitedMs)} ms for the file's chunks.`);
   });
 });
 site.server.close();

@@ -22,10 +22,21 @@ async function unpack(packed) {
   const reader = new xz.XzReadableStream(new Blob([packed]).stream()).getReader();
   const chunks = [];
   for (let since = performance.now(), next; !(next = await reader.read()).done;) {
-    chunks.push(new Uint8Array(next.value));
+    chunks.push(next.value);
     if (performance.now() - since > SLICE_MS) since = await nextTask().then(() => performance.now());
   }
-  return new Blob(chunks).arrayBuffer();
+  return joined(chunks);
+}
+
+/** A `Blob` would send them to another process and back. @param {Uint8Array[]} chunks */
+function joined(chunks) {
+  const whole = new Uint8Array(chunks.reduce((size, chunk) => size + chunk.length, 0));
+  let at = 0;
+  for (const chunk of chunks) {
+    whole.set(chunk, at);
+    at += chunk.length;
+  }
+  return whole;
 }
 
 /** Timers crawl in a hidden tab; messages do not. */

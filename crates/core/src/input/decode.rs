@@ -8,8 +8,8 @@ use flate2::read::MultiGzDecoder;
 use super::Problem;
 use crate::source::archive::is_archive;
 
-/// Small enough to stay in the processor's cache.
-const PIECE: usize = 1 << 16;
+/// It stays in the processor's cache. After many calls with less, a browser would stop to optimise the large decoder.
+const PIECE: usize = 1 << 19;
 
 /// Text that is decoded as its bytes come, so that the two are never held side by side.
 pub struct Decoding {
@@ -28,7 +28,7 @@ impl Decoding {
             () if text.try_reserve_exact(size).is_err() => Err(Problem::OutOfMemory),
             () => Ok(text),
         };
-        Self { decoder: UTF_8.new_decoder(), piece: String::with_capacity(PIECE), text, room }
+        Self { decoder: UTF_8.new_decoder(), piece: String::with_capacity(size.clamp(64, PIECE)), text, room }
     }
 
     pub fn push(&mut self, bytes: &[u8]) {

@@ -174,6 +174,9 @@ impl<'c> Builder<'c, '_> {
     fn infer_from(&mut self, search: &Search<'c>, child: Id, leaf: &Leaf<'c>, value: &str) {
         let (resources, words) = (&self.plans.resources, &self.catalog.inference);
         let Some(bucket) = search.index.get(&lower(value)) else { return };
+        if bucket.parents.len() > FEW && self.has_explaining_parent(bucket, child, leaf) {
+            return;
+        }
         let provider = self.catalog.provider_of(&resources[child].type_name);
         let is_unique =
             provider.is_unique(value) || value.rsplit_once('/').is_some_and(|(_, end)| provider.is_unique(end));
@@ -182,9 +185,6 @@ impl<'c> Builder<'c, '_> {
             && leaf.path.last().is_some_and(|name| words.stem(name).is_empty() && !words.is_path(name));
         let is_own_folder = words.is_path(leaf.path[0]) && value.len() == leaf.text.len();
         if is_own_folder || (is_own_name && !is_unique && !words.is_attachment(&resources[child].type_name)) {
-            return;
-        }
-        if bucket.parents.len() > FEW && self.has_explaining_parent(bucket, child, leaf) {
             return;
         }
         let means = Means::OneByInference { path: &leaf.path, ignores_containers: is_unique || is_email(value) };
