@@ -10,16 +10,15 @@ use web_sys::Element;
 use crate::focus::key_of;
 use crate::host::Runtime;
 
-/// Nodes in the first round, which also draws all that is around the scene, and in each later one.
-const FIRST_BATCH: usize = 28;
-const BATCH: usize = 110;
+/// Nodes in one round.
+const BATCH: usize = 100;
 
 fn size_of(scene: &Scene) -> usize {
     scene.nodes.len().max(scene.edges.len()).max(scene.frames.len())
 }
 
 pub fn rounds_for(scene: &Scene) -> usize {
-    1 + size_of(scene).saturating_sub(FIRST_BATCH).div_ceil(BATCH)
+    size_of(scene).div_ceil(BATCH).max(1)
 }
 
 pub struct Drawing {
@@ -52,7 +51,7 @@ impl Drawing {
 
     /// As much of it as so many rounds draw.
     pub fn draw(&self, runtime: &Runtime, parent: &Element, rounds: usize) {
-        let most = FIRST_BATCH + rounds.saturating_sub(1) * BATCH;
+        let most = rounds * BATCH;
         let start_of = |layer| -> Described {
             let Described(tag, attributes, text, Shapes(all)) = Described::of(layer);
             let count = most.max(all.len() * most / self.size.max(1));

@@ -69,7 +69,7 @@ impl Stage {
         pinned.set_attribute("transform", &self.camera.get().pin()).ok()
     }
 
-    /// The camera moves first, since text is laid out again at each new scale.
+    /// The camera moves first: it measures the page, which would lay the new scene out within this task.
     pub fn show(&self, picture: &Shared<Picture>, framing: u32, draw: impl FnOnce(&Element)) {
         let is_continued = self.framing.get() == Some(framing);
         if !is_continued || self.picture.borrow().as_ref() != Some(picture) {
