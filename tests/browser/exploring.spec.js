@@ -24,6 +24,28 @@ test("each view holds more than the one before", async ({ page }) => {
   }
 });
 
+test("a scene that replaces others is drawn as it is on its own", async ({ page }) => {
+  const elements = () =>
+    page.locator(".stage svg > g *").evaluateAll((all) =>
+      all.map((element) => ({
+        tag: element.localName,
+        text: element.textContent,
+        ...Object.fromEntries([...element.attributes].map(({ name, value }) => [name, value])),
+        transform: "the camera's",
+      })),
+    );
+  await open(page, viewer.review("service-inputs"));
+  await show(page, "Diff");
+  await show(page, "All changes");
+  const fresh = await elements();
+  expect(fresh.length).toBeGreaterThan(50);
+  for (const view of ["Everything", "Apply", "Damage"]) {
+    await show(page, view);
+    await show(page, "All changes");
+    await expect.poll(elements).toEqual(fresh);
+  }
+});
+
 test("selecting highlights the family in the list and the graph, and Back undoes it", async ({ page }) => {
   await open(page, PLAN);
   await drawn(page, ENDPOINT).click();

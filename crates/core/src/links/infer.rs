@@ -147,13 +147,14 @@ impl<'c> Builder<'c, '_> {
         let key = (types.id_of(parent), types.id_of(child), path.clone());
         let work_out = || {
             let (parent, child) = (types.of(parent), types.of(child));
-            let about = catalog.rules.iter().enumerate().filter(|(_, rule)| rule.is_about(&parent.names, &child.names));
+            let about = Vec::from_iter(parent.rules_for(child, catalog));
+            let about = about.iter().copied();
             let is_harmless = |rule: &Rule| rule.link.is_empty() && rule.when.0.is_empty() && rule.unless.0.is_empty();
             // A rule that calls the pair harmless ends the list.
             let rules: Vec<usize> =
                 about.clone().take_while(|(_, rule)| !is_harmless(rule)).map(|(at, _)| at).collect();
             let reads = |rule: &Rule| rule.link.keys().any(|selector| selector.path.0.iter().eq(path));
-            let wording = Wording::new(&catalog.inference, parent.name(), child.name(), path);
+            let wording = Wording::new(&catalog.inference, parent.wording(catalog), child.wording(catalog), path);
             // Of two resources of one type, one may hold the other, but their shared values say nothing more.
             let may_hold_peer = wording.holds() && wording.naming == Naming::Exact && !wording.own_name;
             let is_ruled = (parent.name() == child.name() && !may_hold_peer)

@@ -130,7 +130,7 @@ impl Builder<'_, '_> {
         let mut known = HashMap::default();
         for (number, rule) in self.catalog.rules.iter().enumerate().filter(|(_, rule)| !rule.link.is_empty()) {
             let parent_types: Vec<TypeId> =
-                (0..self.types.all.len()).filter(|&t| rule.parent.matches(&self.types.all[t].names)).collect();
+                (0..self.types.all.len()).filter(|&t| self.types.all[t].is_parent_in(number)).collect();
             let Some(&first) = parent_types.first() else { continue };
             // Rules on nested ids share one index whatever their types, so that the nearest parent of all is found.
             let sharing = if rule.nests() { Vec::new() } else { parent_types.clone() };

@@ -90,14 +90,13 @@ impl<'c> Builder<'c, '_> {
             let is_written = |resource| self.plans.sets(resource, &[name.to_string()]) != Some(false);
             differs && !words.is_common_identity(&[name]) && (is_written(theirs) || is_written(ours))
         };
-        let (names, places) =
-            ([parent, child].map(|id| &self.types.of(id).names), [parent, child].map(|id| self.places.of(id)));
+        let places = [parent, child].map(|id| self.places.of(id));
         is_list_of
             && ours.prefix() == theirs.prefix()
             && ours.type_name != theirs.type_name
             && places[0].home == places[1].home
             && places[0].agrees_with(places[1], &super::place::ScopeSet::All)
             && !ours.before.entries().iter().any(disagrees)
-            && !self.catalog.rules.iter().any(|rule| !rule.fallback && rule.is_about(names[0], names[1]))
+            && self.types.of(parent).rules_for(self.types.of(child), self.catalog).all(|(_, rule)| rule.fallback)
     }
 }

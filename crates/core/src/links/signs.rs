@@ -230,7 +230,8 @@ impl Inferred {
         path: Vec<String>,
         is_unforced: bool,
     ) -> Self {
-        let wording = Wording::new(words, parent_type, child_type, &Vec::from_iter(path.iter().map(String::as_str)));
+        let [parent, child] = [parent_type, child_type].map(|name| super::wording::TypeWording::new(words, name));
+        let wording = Wording::new(words, &parent, &child, &Vec::from_iter(path.iter().map(String::as_str)));
         let listed = path.len() > 1 || (path[0].ends_with('s') && !path[0].ends_with("ss"));
         Self { path, wording, listed, is_unforced, tie: Tie::Direct, ..Self::default() }
     }

@@ -1,5 +1,8 @@
 //! What the catalog says about each type in the plans, looked up once.
 
+use std::cell::OnceCell;
+
+use super::wording::TypeWording;
 use crate::catalog::Catalog;
 use crate::catalog::entries::TypeFacts;
 use crate::catalog::rule::Rule;
@@ -14,6 +17,8 @@ pub struct TypeInfo {
     pub names: Vec<String>,
     /// Indices into the catalog's `[[type]]` entries.
     facts: Vec<usize>,
+    /// The rules whose parent it may be.
+    rules: Vec<usize>,
     /// The rules by which an update of it can strip a child.
     pub inline_rules: Vec<usize>,
     /// Indices into the catalog's keys and guards.
@@ -21,11 +26,26 @@ pub struct TypeInfo {
     pub guards: Vec<usize>,
     /// Its managed resources.
     pub resources: Vec<Id>,
+    wording: OnceCell<TypeWording>,
 }
 
 impl TypeInfo {
     pub fn name(&self) -> &str {
         &self.names[0]
+    }
+
+    pub(super) fn wording(&self, catalog: &Catalog) -> &TypeWording {
+        self.wording.get_or_init(|| TypeWording::new(&catalog.inference, self.name()))
+    }
+
+    /// The rules about it as a parent of this type, in their order, with their indices.
+    pub fn rules_for<'c>(&self, child: &TypeInfo, catalog: &'c Catalog) -> impl Iterator<Item = (usize, &'c Rule)> {
+        let rules = self.rules.iter().map(|&at| (at, &catalog.rules[at]));
+        rules.filter(|(_, rule)| rule.child.matches_child(&child.names, &self.names))
+    }
+
+    pub fn is_parent_in(&self, rule: usize) -> bool {
+        self.rules.binary_search(&rule).is_ok()
     }
 
     /// The same for its older and newer names.
@@ -48,11 +68,13 @@ impl Types {
             let type_id = *ids.get_or_add(&resource.type_name, || {
                 let names = catalog.names_of(&resource.type_name);
                 let facts = (0..catalog.types.len()).filter(|&at| catalog.types[at].name.matches(&names)).collect();
-                let strips = |rule: &Rule| rule.inline.is_some() && rule.parent.matches(&names);
-                let inline_rules = (0..catalog.rules.len()).filter(|&at| strips(&catalog.rules[at])).collect();
+                let rules =
+                    Vec::from_iter((0..catalog.rules.len()).filter(|&at| catalog.rules[at].parent.matches(&names)));
+                let inline_rules = rules.iter().copied().filter(|&at| catalog.rules[at].inline.is_some()).collect();
                 let keys = catalog.keys_of(&names);
                 let guards = (0..catalog.guards.len()).filter(|&at| catalog.guards[at].types.matches(&names)).collect();
-                types.all.push(TypeInfo { names, facts, inline_rules, keys, guards, resources: Vec::new() });
+                let (resources, wording) = Default::default();
+                types.all.push(TypeInfo { names, facts, rules, inline_rules, keys, guards, resources, wording });
                 types.all.len() - 1
             });
             types.of_resource.push(type_id);

@@ -61,8 +61,44 @@ pub struct Wording {
     pub in_use: InUse,
 }
 
+/// What the words say of one type, whatever it is linked to.
+#[derive(Debug)]
+pub struct TypeWording {
+    name: String,
+    grant: bool,
+    attachment: bool,
+    content: bool,
+    setting: bool,
+    standalone: bool,
+    in_use: InUse,
+}
+
+impl TypeWording {
+    pub fn new(words: &InferenceWords, name: &str) -> Self {
+        let is_a = |endings: &[String]| endings.iter().any(|ending| ends_in(name, ending));
+        // A type may run its words together, as in `sslprofile`.
+        let noun = type_words(name).next_back().unwrap_or_default();
+        let ends_in_compound = |word: &String| word.len() >= SHORTEST_IN_COMPOUND && noun.ends_with(word.as_str());
+        Self {
+            name: name.to_owned(),
+            grant: type_words(name).any(|word| is_among(word, &words.grants)),
+            attachment: words.is_attachment(name),
+            content: is_a(&words.contents),
+            setting: is_a(&words.settings),
+            standalone: is_a(&words.standalone),
+            in_use: match () {
+                () if is_a(&words.copied) => InUse::Copied,
+                () if is_a(&words.looked_up) => InUse::LookedUp,
+                () if is_a(&words.guarded) || words.guarded.iter().any(ends_in_compound) => InUse::Guarded,
+                () => InUse::Unknown,
+            },
+        }
+    }
+}
+
 impl Wording {
-    pub fn new(words: &InferenceWords, parent_type: &str, child_type: &str, path: &[&str]) -> Self {
+    pub fn new(words: &InferenceWords, parent: &TypeWording, child: &TypeWording, path: &[&str]) -> Self {
+        let (parent_type, child_type) = (parent.name.as_str(), child.name.as_str());
         let steps = Vec::from_iter(path.iter().map(|step| snake_case(step)));
         let path = &Vec::from_iter(steps.iter().map(AsRef::as_ref))[..];
         // In `launch_template.id`, it is the block that tells.
@@ -88,26 +124,24 @@ impl Wording {
                 .iter()
                 .any(|own| same_word(own, word))
         };
-        let is_a = |endings: &[String]| endings.iter().any(|ending| ends_in(child_type, ending));
         let kinship = type_words(parent_type).zip(type_words(child_type)).take_while(|(a, b)| a == b).count();
         Self {
             naming,
-            grant: type_words(child_type).any(|word| is_among(word, &words.grants)),
+            grant: child.grant,
             near: kinship > 0 || stem == *attribute,
             extends: is_top && extends(child_type, parent_type),
             // `acme_team_repository` joins a team and a repository without saying so.
-            attachment: (words.is_attachment(child_type) && (is_about_itself || !is_scope))
-                || (own_name && naming == Naming::Exact),
+            attachment: (child.attachment && (is_about_itself || !is_scope)) || (own_name && naming == Naming::Exact),
             owner: (is_top && (words.names_owner(attribute, child_type) || words.is_path(attribute)))
                 || (is_about_itself && is_scope),
             own_name,
             qualified: naming >= Naming::Loose && !words.spelt_out(stem.split('_')).into_iter().all(is_among_words),
-            content: is_a(&words.contents) || is_a(&words.settings),
-            setting: is_a(&words.settings),
-            standalone: is_a(&words.standalone),
+            content: child.content || child.setting,
+            setting: child.setting,
+            standalone: child.standalone,
             same_provider: parent_type.split('_').next() == child_type.split('_').next(),
             kinship,
-            in_use: in_use(words, parent_type, attribute),
+            in_use: in_use(words, parent, attribute),
         }
     }
 
@@ -143,19 +177,15 @@ fn naming(words: &InferenceWords, attribute: &str, type_name: &str) -> Naming {
     }
 }
 
-fn in_use(words: &InferenceWords, parent_type: &str, attribute: &str) -> InUse {
-    let is_a = |endings: &[String]| endings.iter().any(|ending| ends_in(parent_type, ending));
-    // A type may run its words together, as in `sslprofile`, or end in a variant that its users leave out.
-    let (noun, called) = (type_words(parent_type).next_back().unwrap_or_default(), last_word(words.stem(attribute)));
-    let is_variant = type_words(parent_type).rev().nth(1).is_some_and(|word| same_word(word, called));
-    let is_guarded = is_a(&words.guarded)
-        || words.guarded.iter().any(|word| word.len() >= SHORTEST_IN_COMPOUND && noun.ends_with(word.as_str()))
-        || (is_variant && is_among(called, &words.guarded));
-    match (is_a(&words.copied), is_a(&words.looked_up), is_guarded) {
-        (true, ..) => InUse::Copied,
-        (_, true, _) => InUse::LookedUp,
-        (.., true) if words.name_lists.iter().any(|word| word == last_word(attribute)) => InUse::LookedUp,
-        (.., true) => InUse::Guarded,
-        _ => InUse::Unknown,
+fn in_use(words: &InferenceWords, parent: &TypeWording, attribute: &str) -> InUse {
+    // A type may end in a variant that its users leave out.
+    let called = last_word(words.stem(attribute));
+    let is_variant = || type_words(&parent.name).rev().nth(1).is_some_and(|word| same_word(word, called));
+    let is_guarded = parent.in_use == InUse::Guarded
+        || (parent.in_use == InUse::Unknown && is_variant() && is_among(called, &words.guarded));
+    match is_guarded {
+        true if words.name_lists.iter().any(|word| word == last_word(attribute)) => InUse::LookedUp,
+        true => InUse::Guarded,
+        false => parent.in_use,
     }
 }

@@ -224,9 +224,7 @@ fn is_harmless(world: &World, parent: Id, child: Id) -> bool {
     let object = &world.plans.resources[child].before;
     // A rule about a whole family says nothing of a member that lacks the attributes of its link.
     let would_show = |rule: &Rule| rule.link.keys().all(|selector| object.entry(&selector.path.0[0]).is_some());
-    let (parent, child) = (&world.types.of(parent).names, &world.types.of(child).names);
-    let mut rules = world.catalog.rules.iter().filter(|rule| rule.is_about(parent, child));
-    rules.any(|rule| {
+    world.types.of(parent).rules_for(world.types.of(child), world.catalog).any(|(_, rule)| {
         rule.applies_on(Event::Delete) && (rule.effect == Effect::None || (!rule.fallback && would_show(rule)))
     })
 }
