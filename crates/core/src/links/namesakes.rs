@@ -10,7 +10,7 @@ use foldhash::HashSet;
 
 use super::Ids;
 use super::place::{Places, ScopeSet};
-use super::twins::{containers, meant_keys};
+use super::twins::{container, container_names, meant_keys};
 use super::types::Types;
 use crate::catalog::Catalog;
 use crate::crowd::{Answers, Crowd, FEW, Selection};
@@ -130,10 +130,11 @@ impl Seeker<'_, '_, '_> {
         parents
             .iter()
             .for_each(|&id| by_type.entry((self.types.id_of(id), resources[id].exists())).or_default().push(id));
-        let peers = |ids: Vec<Id>| {
-            let all = ids.iter().flat_map(|&id| containers(&resources[id], &self.catalog.inference));
-            let containers = all.map(|(name, _)| name.to_owned()).gather();
-            Peers { first: ids[0], containers, crowd: Crowd::new(ids), cut: HashSet::default() }
+        let peers = |ids: Vec<Id>| Peers {
+            first: ids[0],
+            containers: container_names(self.plans, &ids, &self.catalog.inference),
+            crowd: Crowd::new(ids),
+            cut: HashSet::default(),
         };
         let are_one_object = self.plans.have_one_id(parents.iter().copied());
         Namesakes { peers: by_type.into_values().map(peers).collect(), are_one_object }
@@ -159,9 +160,9 @@ impl Seeker<'_, '_, '_> {
                     .map(|&workspace| in_workspace(workspace, ""))
                     .collect();
             }
-            Fact::Container(wanted) => containers(resource, &self.catalog.inference)
-                .find(|(name, _)| name == wanted)
-                .map(|(_, value)| value.to_ascii_lowercase()),
+            Fact::Container(wanted) => {
+                container(resource, wanted, &self.catalog.inference).map(str::to_ascii_lowercase)
+            }
             Fact::Block => Some(in_workspace(resource.workspace, &resource.block())),
             Fact::Dependency => {
                 let mut blocks: Answers =

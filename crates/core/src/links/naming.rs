@@ -63,9 +63,16 @@ pub fn extends(child_type: &str, parent_type: &str) -> bool {
 /// Whether `part` stands in `whole` on its own, between separators.
 pub fn has_segment(whole: &str, part: &str) -> bool {
     let is_edge = |c: Option<char>| c.is_none_or(|c| !c.is_alphanumeric() && c != '-');
-    (1..=whole.len()).contains(&part.len())
-        && memchr::memmem::find_iter(whole.as_bytes(), part)
-            .any(|at| is_edge(whole[..at].chars().next_back()) && is_edge(whole[at + part.len()..].chars().next()))
+    let stands_at =
+        |at: usize| is_edge(whole[..at].chars().next_back()) && is_edge(whole[at + part.len()..].chars().next());
+    let is_at =
+        |at: &usize| whole.as_bytes()[*at..].get(..part.len()).is_some_and(|own| same_bytes(own, part.as_bytes()));
+    match part.bytes().next().filter(|_| part.len() <= whole.len()) {
+        None => false,
+        // Setting a search up costs more than trying each place, unless the part is long.
+        Some(first) if part.len() <= 256 => memchr::memchr_iter(first, whole.as_bytes()).filter(is_at).any(stands_at),
+        Some(_) => memchr::memmem::find_iter(whole.as_bytes(), part).any(stands_at),
+    }
 }
 
 impl InferenceWords {
@@ -230,4 +237,19 @@ pub fn is_email(text: &str) -> bool {
 /// A text or a number: some providers count their ids.
 pub fn name_in<'v>(value: &'v Value) -> Option<&'v str> {
     if let Value::Number(number) = value { Some(number) } else { value.as_str().filter(|text| !text.is_empty()) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::has_segment;
+
+    #[test]
+    fn a_segment_stands_between_separators_however_long_it_is() {
+        for part in ["rg", &"é".repeat(200)] {
+            let found = ["/x/{}/y", "{}", "{}-a/{}", "/x/{}-a", "a{}", ""]
+                .map(|whole| has_segment(&whole.replace("{}", part), part));
+            assert_eq!(found, [true, true, true, false, false, false]);
+        }
+        assert!(!has_segment("a//b", ""));
+    }
 }

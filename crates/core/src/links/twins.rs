@@ -1,8 +1,11 @@
 //! Tells which of several resources with one name a child means.
 
+use std::collections::BTreeSet;
+
 use super::naming::{has_segment, is_among};
 use super::{Builder, Found};
 use crate::catalog::entries::InferenceWords;
+use crate::json::ByText;
 use crate::plan::{ID, Id, Plans, Resource, address};
 
 /// The instance keys that the child's references to the parent's block spell out, or else its own.
@@ -22,16 +25,42 @@ pub fn nearness(plans: &Plans, parent: &Resource, child: &Resource, path: &[Stri
     )
 }
 
-/// The attributes that say where the resource lives, such as a queue's virtual host.
-pub fn containers<'r>(resource: &'r Resource, words: &'r InferenceWords) -> impl Iterator<Item = (&'r str, &'r str)> {
-    let texts = resource.object().entries().iter().filter_map(|(name, value)| Some((name.as_ref(), value.as_str()?)));
-    texts.filter(|(name, text)| !text.is_empty() && is_container(resource, name, text, words))
+/// The value of the attribute, if that says where the resource lives, as a queue's virtual host does.
+pub fn container<'r>(resource: &'r Resource, name: &str, words: &InferenceWords) -> Option<&'r str> {
+    resource.object().get(name).as_str().filter(|text| !text.is_empty() && is_container(resource, name, text, words))
+}
+
+/// The attributes that say so for any of these resources, which are of one type.
+pub fn container_names(plans: &Plans, ids: &[Id], words: &InferenceWords) -> BTreeSet<String> {
+    let (mut found, mut is_open) = (BTreeSet::new(), ByText::default());
+    for resource in ids.iter().map(|&id| &plans.resources[id]) {
+        let texts = resource.object().entries().iter().filter_map(|(name, value)| Some((name, value.as_str()?)));
+        for (name, text) in texts.filter(|(_, text)| !text.is_empty()) {
+            // Once the words have been asked, only the id can still show it.
+            let mut is_new = false;
+            let is_open = is_open.get_or_add(name, || {
+                is_new = true;
+                !words.is_identity(name, &resource.type_name)
+            });
+            if *is_open && ((is_new && is_container_by_name(name, words)) || is_in_id(resource, text)) {
+                *is_open = false;
+                found.insert(name.to_string());
+            }
+        }
+    }
+    found
+}
+
+fn is_container_by_name(name: &str, words: &InferenceWords) -> bool {
+    is_among(words.stem(name), &words.containers)
+}
+
+fn is_in_id(resource: &Resource, text: &str) -> bool {
+    has_segment(resource.object().get(ID).as_str().unwrap_or_default(), text)
 }
 
 fn is_container(resource: &Resource, name: &str, text: &str, words: &InferenceWords) -> bool {
-    let id = resource.object().get(ID).as_str().unwrap_or_default();
-    (is_among(words.stem(name), &words.containers) || has_segment(id, text))
-        && !words.is_identity(name, &resource.type_name)
+    (is_container_by_name(name, words) || is_in_id(resource, text)) && !words.is_identity(name, &resource.type_name)
 }
 
 /// Whether they lie in different instances of one module call, which cannot refer to each other.
