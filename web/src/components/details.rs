@@ -19,8 +19,10 @@ use crate::message::{Event, Message};
 pub fn DetailsPanel(PictureProps { tools, picture }: &PictureProps) -> Html {
     let panel = use_node_ref();
     let subject = picture.details.as_ref().map(|details| details.resource);
+    // When the subject changes. At first it is at the top anyway, and scrolling would force a layout.
     use_effect_with((subject, panel.clone()), |(_, panel)| {
-        panel.cast::<Element>().iter().for_each(|panel| panel.scroll_to_with_x_and_y(0.0, 0.0))
+        let panel = panel.clone();
+        move || panel.cast::<Element>().iter().for_each(|panel| panel.scroll_to_with_x_and_y(0.0, 0.0))
     });
     html! {
         <div class="details" ref={panel} role="group" aria-label="Details" tabindex="0">
