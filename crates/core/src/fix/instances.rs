@@ -6,9 +6,11 @@ use foldhash::HashMap;
 
 use super::Fixer;
 use super::relink::Readers;
-use super::safety::Harmed;
+use super::safety::{Harmed, Watchers};
 use crate::plan::{Action, Id, Instance, Resource, address};
 use crate::prose::Prose;
+
+type AllWatchers = Option<Vec<Watchers>>;
 
 /// What holds for a whole block is worked out once, by workspace and address, and not for each of its instances.
 #[derive(Default)]
@@ -17,6 +19,8 @@ pub struct Answers {
     /// With what is asked of the block.
     verdicts: RefCell<HashMap<(usize, String, String), bool>>,
     pub(super) id_readers: RefCell<HashMap<(usize, String), Option<Id>>>,
+    /// With whether the trigger names one instance.
+    pub(super) watchers: RefCell<HashMap<(usize, String, bool), AllWatchers>>,
     /// By workspace.
     pub(super) readers: RefCell<HashMap<usize, Readers>>,
     /// By set of moves.

@@ -28,6 +28,13 @@ pub struct Watch<'w> {
     pub fires_on_update: bool,
 }
 
+/// Instances whose trigger would watch the same resource, so that many parents need not each ask them all.
+pub struct Watchers {
+    first: Id,
+    /// Those that the trigger must not replace.
+    unharmed: Vec<Id>,
+}
+
 impl Fixer<'_> {
     pub(super) fn harmed(&self) -> &Harmed {
         self.blocks.harmed.get_or_init(|| {
@@ -110,25 +117,39 @@ impl Fixer<'_> {
     /// A trigger goes into every instance of the block, in every call of its module's code. In each, what it watches
     /// must exist, and it may fire only for a child that is harmed.
     pub(super) fn doubt_about_trigger(&self, child: &Resource, watch: &Watch, harms: &[&Harm]) -> Option<Prose> {
-        let (plans, config) = (self.world.plans, self.world.plans.config_of(child));
         let question = format!("{} {:?} {}", watch.block, watch.key, watch.fires_on_update);
         let own: HashSet<Id> = harms.iter().map(|harm| harm.child).collect();
-        let is_harmed = |id| own.contains(&id) || self.harmed().ids.contains(&id);
-        let holds_for = |id: Id| {
-            let user = self.resource(id);
+        let holds_for = |Watchers { first, unharmed }: &Watchers| {
+            let (plans, user) = (self.world.plans, self.resource(*first));
             let watched = address::join(user.module(), &format!("{}{}", watch.block, watch.key.unwrap_or(user.key())));
             let Some(watched) = plans.find(user.workspace, &watched).map(|id| self.resource(id)) else { return false };
             let fires = watched.action.creates() || (watch.fires_on_update && watched.action == Action::Update);
-            watched.action != Action::Delete && (!fires || !user.action.keeps_object() || is_harmed(id))
+            watched.action != Action::Delete && (!fires || unharmed.iter().all(|id| own.contains(id)))
         };
         let holds = self.remembered(child, question, || {
-            let Some(modules) = config.callers_of_code(child.module()) else { return false };
-            let blocks =
-                modules.into_iter().map(|module| address::join(&config.address_of(module), child.local_block()));
-            let mut all = blocks.flat_map(|block| plans.instances(child.workspace, &block));
-            all.all(|&id| self.resource(id).action == Action::Delete || holds_for(id))
+            let (mut known, watches_one) = (self.blocks.watchers.borrow_mut(), watch.key.is_some());
+            let all = known.entry((child.workspace, child.block(), watches_one));
+            all.or_insert_with(|| self.watchers(child, watches_one))
+                .as_ref()
+                .is_some_and(|all| all.iter().all(holds_for))
         });
         (!holds).then(|| "It could replace other instances of the block, or fail in them.".into())
+    }
+
+    /// The instances that an edit to the child's block reaches. `None` if not all calls of its code are known.
+    fn watchers(&self, child: &Resource, watches_one: bool) -> Option<Vec<Watchers>> {
+        let (plans, config) = (self.world.plans, self.world.plans.config_of(child));
+        let modules = config.callers_of_code(child.module())?.into_iter();
+        let blocks = modules.map(|module| address::join(&config.address_of(module), child.local_block()));
+        let all = blocks.flat_map(|block| plans.instances(child.workspace, &block)).copied();
+        let staying = Vec::from_iter(all.filter(|&id| self.resource(id).action != Action::Delete));
+        let is_unharmed = |id: &Id| self.resource(*id).action.keeps_object() && !self.harmed().ids.contains(id);
+        let alike = staying.chunk_by(|&a, &b| watches_one && self.resource(a).module() == self.resource(b).module());
+        Some(
+            alike
+                .map(|ids| Watchers { first: ids[0], unharmed: ids.iter().copied().filter(is_unharmed).collect() })
+                .collect(),
+        )
     }
 
     /// Takes the safety from fixes that are safe only together with one that is not. Then it simulates the rest.
