@@ -3,7 +3,7 @@ import { copyText, rasterize, saveFile, viewerPage } from "./files.js";
 import { fetchInput } from "./link.js";
 import { drawShapes } from "./shapes.js";
 import { followTheme } from "./theme.js";
-import { mayStartWorker, start, startWorker } from "./wasm.js";
+import { mayStartWorker, nextTask, start, startWorker } from "./wasm.js";
 
 /** @type {CSSStyleSheet | undefined} */
 let sheet;
@@ -16,6 +16,7 @@ const runtimeFor = (module) => ({
   startWorker: () => startWorker(module),
   fetchInput,
   drawShapes,
+  nextTask,
   viewerPage,
   saveFile,
   rasterize,

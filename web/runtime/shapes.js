@@ -1,6 +1,6 @@
 // Makes SVG elements of the shapes that src/components/drawing.rs describes. It parses no markup.
 //
-// A call from wasm for each element and attribute would take eight times as long.
+// A call from wasm for each element and attribute would be much slower.
 
 /** @typedef {[tag: string, attributes: [string, string][], text: string, children: Shape[]]} Shape */
 

@@ -40,7 +40,7 @@ function joined(chunks) {
 }
 
 /** Timers crawl in a hidden tab; messages do not. */
-function nextTask() {
+export function nextTask() {
   const { port1, port2 } = new MessageChannel();
   port2.postMessage(null);
   return new Promise((done) => (port1.onmessage = done)).finally(() => port1.close());

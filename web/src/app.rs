@@ -2,7 +2,6 @@
 
 use gloo::events::EventListener;
 use orphanmap_core::report::Verdict;
-use orphanmap_layout::scene::Scene;
 use orphanmap_layout::{Act, View};
 use orphanmap_page::protocol::{Envelope, KnownRules, Sight};
 use orphanmap_page::{Effect, Home, Page, Status};
@@ -12,7 +11,6 @@ use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use crate::components::{Shell, Tools};
-use crate::examples::EXAMPLES;
 use crate::export::Export;
 use crate::focus::Focus;
 use crate::host::Host;
@@ -26,7 +24,6 @@ use crate::{history, page_events, scrolling};
 
 /// A smaller change of width is not worth a new scene.
 const WIDTH_STEP: i32 = 24;
-const WELCOME_WIDTH: i32 = 760;
 /// Ids from here on are not the model's. An export's tells which it is.
 const OWN_IDS: u32 = u32::MAX - 16;
 
@@ -49,7 +46,6 @@ pub struct App {
     /// The workers that owe an export.
     exporting: Vec<u32>,
     exports_diffs: bool,
-    preview: Option<Shared<Scene>>,
     is_dragging: bool,
     was_hidden: bool,
     _listeners: Vec<EventListener>,
@@ -91,7 +87,6 @@ impl Component for App {
             rules: None,
             exporting: Vec::new(),
             exports_diffs: false,
-            preview: None,
             is_dragging: false,
         };
         app.workers.warm_up(app.page.worker());
@@ -111,7 +106,7 @@ impl Component for App {
                 self.gather(ticket, gathering);
             }
             Message::Dragging(is_dragging) => self.is_dragging = is_dragging,
-            Message::NextRound => self.rounds.drawn += 1,
+            Message::NextRound => self.rounds.advance(),
             Message::Painted => self.painted(),
             Message::Export(export) => {
                 let Tools { host, send } = self.tools.clone();
@@ -148,7 +143,7 @@ impl Component for App {
     }
 
     fn rendered(&mut self, _: &Context<Self>, _: bool) {
-        self.rounds.go_on(&self.tools.send);
+        self.rounds.go_on(&self.tools);
         if self.rounds.are_done() {
             self.paint.rendered(&self.tools.send);
         }
@@ -172,16 +167,11 @@ impl App {
 
     fn current_state(&self) -> State {
         let is_busy = self.page.is_awaiting_picture() || self.exporting.contains(&self.page.worker());
-        // One that comes while a plan loads would only be in its way.
-        let preview = if self.page.status() == Status::Loading { &self.state.preview } else { &self.preview };
-        let (exports_diffs, preview) = (self.exports_diffs, preview.clone());
         State {
             is_busy: is_busy || !self.rounds.are_done(),
-            rounds: self.rounds.drawn,
-            has_list: self.rounds.has_list(),
+            drawn: self.rounds.drawn(),
             is_dragging: self.is_dragging,
-            exports_diffs,
-            preview,
+            exports_diffs: self.exports_diffs,
             rules: self.rules.clone(),
             ..State::of(&self.page)
         }
@@ -191,18 +181,10 @@ impl App {
         if matches!(event, Event::Act(Act::Select { .. }) | Event::SelectFirstMatch) {
             self.focus.expect_details();
         }
-        // A worker that cannot start must not be asked again and again.
-        let is_reply = matches!(event, Event::Replied(..) | Event::Died(..));
         for effect in self.page.update(event) {
             self.carry_out(effect);
         }
         self.workers.retain(|worker| self.page.needs_worker(worker));
-        if self.page.status() == Status::Empty && self.preview.is_none() && !is_reply {
-            self.ask(
-                OWN_IDS,
-                Request::Preview(EXAMPLES[0].uploads(), self.page.sight().width.min(WELCOME_WIDTH) - WIDTH_STEP),
-            );
-        }
     }
 
     fn carry_out(&mut self, effect: Effect<Content>) {
@@ -241,7 +223,6 @@ impl App {
             self.exporting.pop();
         }
         match (body, export) {
-            (Reply::Previewed(scene), _) => self.preview = scene.map(|scene| Shared(scene.into())),
             (Reply::Rules(known), _) => {
                 self.rules.iter_mut().zip([known]).for_each(|(open, known)| open.1 = Some(Shared(known.into())))
             }

@@ -26,6 +26,9 @@ extern "C" {
     #[wasm_bindgen(method, js_name = drawShapes)]
     pub fn draw_shapes(this: &Runtime, parent: &Element, json: &str);
 
+    #[wasm_bindgen(method, js_name = nextTask)]
+    pub fn next_task(this: &Runtime) -> Promise;
+
     /// The single-file viewer.
     #[wasm_bindgen(method, js_name = viewerPage)]
     pub fn viewer_page(this: &Runtime) -> Promise;

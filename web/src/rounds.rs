@@ -1,50 +1,69 @@
-//! How much of the picture's scene is drawn. Each round is a task of its own.
+//! How much of the picture is drawn. Each round is a task of its own, and so is its layout, to keep every task short.
 
-use gloo::timers::callback::Timeout;
-use gloo::utils::document;
 use orphanmap_page::protocol::Picture;
-use yew::Callback;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
 
-use crate::components::rounds_for;
+use crate::components::{Tools, batches_for};
 use crate::message::Message;
 
-const SHORT_LIST: usize = 28;
+/// With the first picture all of the page is new, so its frame, the details and the list each take a round.
+const DETAILS: usize = 1;
+const LIST: usize = 2;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Drawn {
+    pub has_details: bool,
+    pub has_list: bool,
+    /// Of the scene's nodes.
+    pub batches: usize,
+}
 
 #[derive(Default)]
 pub struct Rounds {
-    pub drawn: usize,
-    needed: usize,
+    current: usize,
+    last: usize,
     /// While it stays, so does what is drawn, and the scene does not blink.
     framing: Option<u32>,
-    /// With the first picture, all of the page is new. A long list then waits for the second round.
-    list_waits: bool,
-    next: Option<Timeout>,
+    is_next_coming: bool,
 }
 
 impl Rounds {
     pub fn follow(&mut self, picture: Option<&Picture>, framing: u32) {
         let earlier = std::mem::replace(&mut self.framing, picture.map(|_| framing));
-        let rows = |picture: &Picture| picture.sections.iter().map(|section| section.rows.len()).sum::<usize>();
-        self.list_waits = (earlier.is_none() || !self.has_list()) && picture.is_some_and(|it| rows(it) > SHORT_LIST);
-        self.needed = picture.map_or(1, |picture| rounds_for(&picture.scene)).max(1 + usize::from(self.list_waits));
-        self.drawn = if earlier == self.framing { self.drawn.clamp(1, self.needed) } else { 1 };
-        // Timers crawl in a hidden tab.
-        if !self.are_done() && document().hidden() {
-            self.drawn = self.needed;
-        }
+        self.last = picture.map_or(0, |picture| LIST + batches_for(&picture.scene));
+        let kept = match earlier {
+            None => 0,
+            _ if earlier == self.framing => self.last,
+            _ => LIST + 1,
+        };
+        self.current = self.current.min(kept).min(self.last);
     }
 
-    pub fn has_list(&self) -> bool {
-        !self.list_waits || self.drawn > 1
+    pub fn advance(&mut self) {
+        (self.current, self.is_next_coming) = (self.current + 1, false);
+    }
+
+    pub fn drawn(&self) -> Drawn {
+        let round = self.current;
+        Drawn { has_details: round >= DETAILS, has_list: round >= LIST, batches: round.saturating_sub(LIST) }
     }
 
     pub fn are_done(&self) -> bool {
-        self.drawn >= self.needed
+        self.current >= self.last
     }
 
     /// After each drawing.
-    pub fn go_on(&mut self, send: &Callback<Message>) {
-        let send = send.clone();
-        self.next = (!self.are_done()).then(|| Timeout::new(0, move || send.emit(Message::NextRound)));
+    pub fn go_on(&mut self, tools: &Tools) {
+        if self.are_done() || std::mem::replace(&mut self.is_next_coming, true) {
+            return;
+        }
+        let Tools { host, send } = tools.clone();
+        spawn_local(async move {
+            _ = JsFuture::from(host.runtime.next_task()).await;
+            // Measuring lays the round out now. The next frame would lay out several at once.
+            host.root.client_height();
+            _ = JsFuture::from(host.runtime.next_task()).await;
+            send.emit(Message::NextRound);
+        });
     }
 }

@@ -4,20 +4,19 @@ use std::rc::Rc;
 
 use orphanmap_core::Use;
 use orphanmap_core::text::printable;
-use orphanmap_layout::scene::Scene;
 use orphanmap_page::files::Giver;
 use orphanmap_page::protocol::{KnownRules, Picture, Progress};
 use orphanmap_page::{Page, Place};
 use orphanmap_wasm::protocol::Content;
+
+use crate::rounds::Drawn;
 
 #[derive(Clone, Default, PartialEq)]
 pub struct State {
     pub picture: Option<Shared<Picture>>,
     pub place: Place,
     pub framing: u32,
-    /// How much of the scene is drawn.
-    pub rounds: usize,
-    pub has_list: bool,
+    pub drawn: Drawn,
     pub progress: Option<Progress>,
     pub errors: Vec<String>,
     pub inputs: Vec<Input>,
@@ -25,8 +24,8 @@ pub struct State {
     pub has_home: bool,
     pub is_dragging: bool,
     pub exports_diffs: bool,
-    /// The first example's graph, for the welcome page.
-    pub preview: Option<Shared<Scene>>,
+    /// The room that a scene has, in pixels.
+    pub width: i32,
     /// The worker owes a picture or an export, or the scene is not all drawn.
     pub is_busy: bool,
     /// What the rules panel is open on, and the answer.
@@ -56,6 +55,7 @@ impl State {
             picture: page.picture().cloned().map(Shared),
             place: page.sight().place.clone(),
             framing: page.framing(),
+            width: page.sight().width,
             progress: page.progress(),
             errors: page.errors().to_vec(),
             inputs: listed.collect(),

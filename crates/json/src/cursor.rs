@@ -6,8 +6,9 @@
 mod string;
 
 use std::borrow::Cow;
+use std::ops::Range;
 
-use crate::scan::{self, same_bytes};
+use crate::scan::{self, Lookahead, same_bytes};
 use crate::value::{Entry, Value};
 
 pub const MAX_DEPTH: usize = 100;
@@ -34,6 +35,8 @@ pub struct Cursor<'a> {
     /// See [`Self::shared`]. Empty until the text turns out to be long.
     keys: Vec<&'a str>,
     keys_read: usize,
+    /// See [`Self::knowing`].
+    passed: Option<Range<usize>>,
 }
 
 /// Dense JSON takes many times its size once it is read, so whatever grows with the input grows without a panic.
@@ -62,7 +65,13 @@ pub fn skip_space(bytes: &[u8], mut from: usize) -> usize {
 
 impl<'a> Cursor<'a> {
     pub fn new(text: &'a str, at: usize) -> Self {
-        Self { text, at, depth: 0, items: Vec::new(), entries: Vec::new(), keys: Vec::new(), keys_read: 0 }
+        let (items, entries, keys) = Default::default();
+        Self { text, at, depth: 0, items, entries, keys, keys_read: 0, passed: None }
+    }
+
+    /// It will not scan again what a [`Lookahead`] has passed in this text.
+    pub fn knowing(self, passed: Option<Range<usize>>) -> Self {
+        Self { passed, ..self }
     }
 
     pub fn offset(&self) -> usize {
@@ -267,7 +276,7 @@ impl<'a> Cursor<'a> {
     pub fn skip(&mut self) -> Read<&'a str> {
         let (next, start) = (self.peek(), self.at);
         match next {
-            Some(b'{' | b'[') => match scan::nested_end(self.text.as_bytes(), start, MAX_DEPTH - self.depth) {
+            Some(b'{' | b'[') => match self.nested_end() {
                 Some(end) => self.at = end,
                 None => self.skip_with_care()?,
             },
@@ -275,6 +284,14 @@ impl<'a> Cursor<'a> {
             _ => drop(self.literal()?),
         }
         Ok(&self.text[start..self.at])
+    }
+
+    #[inline(always)]
+    fn nested_end(&self) -> Option<usize> {
+        match &self.passed {
+            Some(passed) if passed.start == self.at && self.depth <= Lookahead::LEVELS => Some(passed.end),
+            _ => scan::nested_end(self.text.as_bytes(), self.at, MAX_DEPTH - self.depth),
+        }
     }
 
     /// Finds the exact place of a fault.

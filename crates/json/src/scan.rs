@@ -2,6 +2,8 @@
 //!
 //! A mask has a bit for each byte, the lowest for the first.
 
+use std::ops::Range;
+
 use wide::u8x16;
 
 const LANES: usize = 16;
@@ -110,7 +112,7 @@ pub(crate) fn plain_end(bytes: &[u8], mut at: usize) -> usize {
 }
 
 /// Finds the brackets outside strings, a block at a time.
-#[derive(Default)]
+#[derive(Debug, Default)]
 struct Brackets {
     /// All ones inside a string.
     in_string: u64,
@@ -147,7 +149,7 @@ impl Brackets {
 }
 
 /// The brackets that are open, a bit for each, and where the search is.
-#[derive(Default)]
+#[derive(Debug, Default)]
 struct Nest {
     brackets: Brackets,
     braces: u128,
@@ -164,6 +166,40 @@ pub(crate) fn nested_end(bytes: &[u8], at: usize, levels: usize) -> Option<usize
         }
     }
     None
+}
+
+/// An object or a list that is stepped over while its text is still arriving. See [`Cursor::knowing`](crate::Cursor::knowing).
+#[derive(Debug)]
+pub struct Lookahead {
+    start: usize,
+    /// `None` once it has closed, or has turned out not to match.
+    nest: Option<Nest>,
+    end: Option<usize>,
+}
+
+impl Lookahead {
+    /// It gives up on a value that is deeper, so its answer holds for one that lies within as many levels.
+    pub(crate) const LEVELS: usize = crate::MAX_DEPTH / 2;
+
+    /// `start` is the offset of the opening bracket.
+    pub fn new(start: usize) -> Self {
+        Self { start, nest: Some(Nest { at: start, ..Nest::default() }), end: None }
+    }
+
+    /// `arrived` is all of the text so far. A block that is not whole waits for the next call.
+    pub fn go_on(&mut self, arrived: &[u8]) {
+        let blocks = &arrived[..arrived.len() - arrived.len().saturating_sub(self.start) % BLOCK];
+        while let Some(nest) = self.nest.as_mut().filter(|nest| nest.at < blocks.len()) {
+            match nest.advance(blocks, Self::LEVELS) {
+                Some(false) => {}
+                closed => (self.end, self.nest) = (closed.map(|_| nest.at), None),
+            }
+        }
+    }
+
+    pub fn span(&self) -> Option<Range<usize>> {
+        self.end.map(|end| self.start..end)
+    }
 }
 
 impl Nest {

@@ -29,8 +29,6 @@ pub enum Request<C> {
     Show(Sight, Option<Command>),
     /// With whether it holds the diffs.
     Export(Sight, Format, bool),
-    /// The graph of an example, for the welcome page, in this width.
-    Preview(Vec<Upload<C>>, i32),
     /// What is known about the type of this name, and which names are like it.
     Rules(String),
     /// The picture is on the screen, so there is time to copy the large files.
@@ -76,7 +74,6 @@ pub enum Reply<C> {
     Shown(Box<Picture>),
     Exported(C),
     Rules(KnownRules),
-    Previewed(Option<Scene>),
     /// It could not be done, for this reason.
     Refused(String),
 }

@@ -20,10 +20,6 @@ impl Responder {
     pub fn answer<C>(&mut self, request: Request<C>, contents: Contents, file_of: fn(String) -> Option<C>) -> Reply<C> {
         match (request, &mut self.session) {
             (Request::Load(uploads, sight), _) => Reply::Loaded(self.load(&uploads, contents, &sight)),
-            (Request::Preview(_, width), _) => {
-                let sight = Sight { width, ..Sight::default() };
-                Reply::Previewed(Analysis::new(&contents.own).ok().map(|plan| Session::new(plan).picture(&sight).scene))
-            }
             // Only the browser holds the files.
             (Request::Copy, _) => Reply::Read(Vec::new()),
             (Request::Rules(type_name), _) => {

@@ -24,7 +24,6 @@ pub async fn receive(message: JsValue) -> Result<Job, JsValue> {
     let request: Envelope<Request> = decode(message)?;
     let (contents, copies) = match &request.body {
         Request::Load(uploads, _) => read_with_progress(request.id, uploads).await,
-        Request::Preview(uploads, _) => read_all(uploads, &mut |_| {}).await,
         _ => Default::default(),
     };
     Ok(Job { request, contents, copies })

@@ -17,7 +17,7 @@ fn size_of(scene: &Scene) -> usize {
     scene.nodes.len().max(scene.edges.len()).max(scene.frames.len())
 }
 
-pub fn rounds_for(scene: &Scene) -> usize {
+pub fn batches_for(scene: &Scene) -> usize {
     size_of(scene).div_ceil(BATCH).max(1)
 }
 
@@ -49,9 +49,9 @@ impl Drawing {
         Self { whole, size: size_of(scene) }
     }
 
-    /// As much of it as so many rounds draw.
-    pub fn draw(&self, runtime: &Runtime, parent: &Element, rounds: usize) {
-        let most = rounds * BATCH;
+    /// As much of it as so many batches hold.
+    pub fn draw(&self, runtime: &Runtime, parent: &Element, batches: usize) {
+        let most = batches * BATCH;
         let start_of = |layer| -> Described {
             let Described(tag, attributes, text, Shapes(all)) = Described::of(layer);
             let count = most.max(all.len() * most / self.size.max(1));

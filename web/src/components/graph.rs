@@ -23,12 +23,12 @@ pub struct GraphProps {
     pub tools: Tools,
     pub picture: Shared<Picture>,
     pub framing: u32,
-    /// How many of them are drawn.
-    pub rounds: usize,
+    /// How much of the scene is drawn.
+    pub batches: usize,
 }
 
 #[component]
-pub fn Graph(GraphProps { tools, picture, framing, rounds }: &GraphProps) -> Html {
+pub fn Graph(GraphProps { tools, picture, framing, batches }: &GraphProps) -> Html {
     let stage = use_memo((), |()| Stage::default());
     let (scene, is_drawn) = (&picture.scene, picture.sheet.is_none());
     {
@@ -41,8 +41,10 @@ pub fn Graph(GraphProps { tools, picture, framing, rounds }: &GraphProps) -> Htm
     let drawing = use_memo(picture.clone(), |picture| Drawing::of(&picture.scene));
     {
         let (stage, drawing, runtime) = (stage.clone(), drawing.clone(), tools.host.runtime.clone());
-        use_effect_with((picture.clone(), *framing, *rounds), move |(picture, framing, rounds)| {
-            stage.show(picture, *framing, |canvas| drawing.draw(&runtime, canvas, *rounds))
+        use_effect_with((picture.clone(), *framing, *batches), move |(picture, framing, batches)| {
+            if *batches > 0 {
+                stage.show(picture, *framing, |canvas| drawing.draw(&runtime, canvas, *batches));
+            }
         });
     }
     let click = tools.send.filter_reform(move |event: MouseEvent| {

@@ -18,7 +18,7 @@ mod verdict;
 mod welcome;
 mod windowed;
 
-pub use drawing::rounds_for;
+pub use drawing::batches_for;
 pub use shell::Shell;
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;

@@ -1,5 +1,6 @@
 //! The Diff view.
 
+use gloo::render::request_animation_frame;
 use orphanmap_layout::panels::sheet::{Content, SheetRow};
 use orphanmap_page::protocol::Picture;
 use yew::prelude::*;
@@ -25,7 +26,11 @@ pub fn SheetView(SheetProps { tools, picture, framing }: &SheetProps) -> Html {
     let pane = use_node_ref();
     let selected = picture.selected().map(|details| details.resource);
     use_effect_with((selected, *framing, pane.clone()), |(.., pane)| {
-        _ = pane.cast().and_then(|pane| scrolling::to_selection_in(&pane))
+        // It measures, which now would lay all the rows out within the task that made them.
+        let pane = pane.clone();
+        let frame =
+            request_animation_frame(move |_| _ = pane.cast().and_then(|pane| scrolling::to_selection_in(&pane)));
+        || drop(frame)
     });
     let Some(sheet) = &picture.sheet else { return html!() };
     let rows = sheet.rows.iter().zip(sheet.window.range()).map(|(each, at)| row(tools, each, at));

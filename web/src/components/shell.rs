@@ -43,14 +43,16 @@ pub fn Shell(ShellProps { tools, state }: &ShellProps) -> Html {
                     // As a property, since the page's policy drops a style attribute.
                     ~style={format!("--scene-height:{}px", picture.scene.height)}
                     aria-busy={state.is_busy.to_string()} onfocusin={show_whole_pane}>
-                    <Graph tools={tools.clone()} picture={picture.clone()} framing={state.framing} rounds={state.rounds} />
+                    <Graph tools={tools.clone()} picture={picture.clone()} framing={state.framing} batches={state.drawn.batches} />
                     <div class="side" tabindex="-1">
                         <Filters tools={tools.clone()} picture={picture.clone()} filter={state.place.filter.clone()} />
-                        if state.has_list {
+                        if state.drawn.has_list {
                             <List tools={tools.clone()} picture={picture.clone()} />
                         }
                     </div>
-                    <DetailsPanel tools={tools.clone()} picture={picture.clone()} />
+                    if state.drawn.has_details {
+                        <DetailsPanel tools={tools.clone()} picture={picture.clone()} />
+                    }
                 </div>
             </>
         },

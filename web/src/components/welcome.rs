@@ -10,16 +10,18 @@ use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
 use super::Tools;
-use super::drawing::{Drawing, rounds_for};
+use super::drawing::{Drawing, batches_for};
 use super::fix::Snippet;
 use super::header::picker;
 use super::prose::sentence;
 use crate::examples::{EXAMPLES, Example};
 use crate::intake;
 use crate::message::Event;
-use crate::state::{Shared, State};
+use crate::state::State;
 
 const COMMANDS: &str = "terraform plan -out=tfplan\nterraform show -json tfplan > plan.json";
+/// `styles/welcome.css` has the same figure.
+const NARROW: i32 = 520;
 
 pub fn welcome(tools: &Tools, state: &State) -> Html {
     let waiting = state.inputs.iter().filter(|input| {
@@ -52,7 +54,7 @@ pub fn welcome(tools: &Tools, state: &State) -> Html {
             <h2>{ "See what a Terraform plan destroys without saying so" }</h2>
             <p class="lead">{ "Replace a parent and its children can vanish, while the plan shows them as unchanged. \
                 orphanmap simulates the apply, and shows every change, where it fails, what it silently destroys, and how to fix it." }</p>
-            <div class="preview">{ state.preview.clone().map(|scene| html!(<Preview tools={tools.clone()} {scene} />)) }</div>
+            <div class="preview"><Preview tools={tools.clone()} is_narrow={state.width < NARROW} /></div>
             <dl class="kinds">{ for Kind::ALL.map(kind) }</dl>
             <h3>{ "1. Make the plan's JSON" }</h3>
             <Snippet tools={tools.clone()} text={COMMANDS} name="the commands" />
@@ -79,18 +81,23 @@ pub fn welcome(tools: &Tools, state: &State) -> Html {
 #[derive(Properties, PartialEq)]
 struct PreviewProps {
     tools: Tools,
-    scene: Shared<Scene>,
+    is_narrow: bool,
 }
 
-/// A component, so that it is not drawn again at each step of a load.
+/// The first example's graph, as `crates/page/tests/it/welcome.rs` stores it.
 #[component]
-fn Preview(PreviewProps { tools, scene }: &PreviewProps) -> Html {
-    let svg = use_node_ref();
-    let runtime = tools.host.runtime.clone();
-    use_effect_with((scene.clone(), svg.clone()), move |(scene, svg)| {
-        svg.cast().iter().for_each(|svg| Drawing::still(scene).draw(&runtime, svg, rounds_for(scene)))
+fn Preview(PreviewProps { tools, is_narrow }: &PreviewProps) -> Html {
+    let scene = use_memo(*is_narrow, |&is_narrow| {
+        let text =
+            if is_narrow { include_str!("../../welcome/narrow.json") } else { include_str!("../../welcome/wide.json") };
+        serde_json::from_str::<Scene>(text).unwrap_or_default()
     });
-    html!(<svg ref={svg} viewBox={format!("0 0 {} {}", scene.width, scene.height)} role="img" aria-label={EXAMPLES[0].story} />)
+    let (svg, view_box) = (use_node_ref(), format!("0 0 {} {}", scene.width, scene.height));
+    let runtime = tools.host.runtime.clone();
+    use_effect_with((*is_narrow, svg.clone()), move |(_, svg)| {
+        svg.cast().iter().for_each(|svg| Drawing::still(&scene).draw(&runtime, svg, batches_for(&scene)))
+    });
+    html!(<svg ref={svg} viewBox={view_box} role="img" aria-label={EXAMPLES[0].story} />)
 }
 
 fn kind(kind: Kind) -> Html {

@@ -8,7 +8,7 @@ use flate2::read::MultiGzDecoder;
 use super::Problem;
 use crate::source::archive::is_archive;
 
-/// It stays in the processor's cache. After many calls with less, a browser would stop to optimise the large decoder.
+/// It stays in the processor's cache.
 const PIECE: usize = 1 << 19;
 
 /// Text that is decoded as its bytes come, so that the two are never held side by side.
@@ -33,6 +33,11 @@ impl Decoding {
 
     pub fn push(&mut self, bytes: &[u8]) {
         self.decode(bytes, false);
+    }
+
+    /// The text so far, unless it has been refused.
+    pub fn arrived(&self) -> Option<&str> {
+        self.text.as_deref().ok()
     }
 
     pub fn finish(mut self) -> Result<String, Problem> {

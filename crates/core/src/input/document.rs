@@ -50,8 +50,8 @@ impl<'a> Outline<'a> {
         deferred_changes errored findings format_version lineage output_changes outputs planned_values prior_state \
         resource_changes resource_drift resources serial terraform_version values variables";
 
-    pub fn read<S: Sections<'a>>(file: &'a str, start: usize, may_wrap: fn(&str) -> bool) -> Read<(Self, S)> {
-        let mut json = Cursor::new(file, start);
+    pub fn read<S: Sections<'a>>(mut json: Cursor<'a>, may_wrap: fn(&str) -> bool) -> Read<(Self, S)> {
+        let start = json.offset();
         let (mut members, mut sections, mut misshapen) = (Vec::new(), S::default(), None);
         if json.peek() == Some(b'[') {
             let mut position = 0_usize;

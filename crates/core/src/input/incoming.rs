@@ -1,5 +1,6 @@
 //! A file that arrives in chunks.
 
+use super::ahead::Ahead;
 use super::decode::{Decoding, is_gzip};
 use super::{Inputs, Origin, is_saved_plan};
 use crate::source::archive::is_archive;
@@ -8,10 +9,12 @@ use crate::source::is_source;
 /// So many bytes tell gzip and zip from text.
 const SIGNATURE: usize = 4;
 
-/// See [`Inputs::expect`]. Text is decoded while the next chunk is on its way; anything else is kept as it is.
+/// See [`Inputs::expect`]. While the next chunk is on its way, text is decoded and its parsing begun. Anything else is
+/// kept as it is.
 pub struct Incoming {
     bytes: Vec<u8>,
     text: Option<Decoding>,
+    ahead: Ahead,
     may_be_text: bool,
     size: usize,
     room: usize,
@@ -23,9 +26,17 @@ impl Incoming {
     }
 
     pub fn push(&mut self, chunk: &[u8]) {
-        if let Some(text) = &mut self.text {
-            return text.push(chunk);
+        match &mut self.text {
+            Some(text) => text.push(chunk),
+            None => self.keep(chunk),
         }
+        if let Some(arrived) = self.text.as_ref().and_then(Decoding::arrived) {
+            self.ahead.go_on(arrived.as_bytes());
+        }
+    }
+
+    /// Until it turns out to be text.
+    fn keep(&mut self, chunk: &[u8]) {
         self.bytes.extend_from_slice(chunk);
         if self.may_be_text && self.bytes.len() < SIGNATURE {
             return;
@@ -43,7 +54,7 @@ impl Inputs {
     /// Starts a file of this size, which should be within [`Self::room`].
     pub fn expect(&self, name: &str, size: usize) -> Incoming {
         let may_be_text = !is_source(name) && !is_saved_plan(name);
-        Incoming { bytes: Vec::new(), text: None, may_be_text, size, room: self.room() }
+        Incoming { bytes: Vec::new(), text: None, ahead: Ahead::default(), may_be_text, size, room: self.room() }
     }
 
     /// The text of a plan, by its place among all the files given.
@@ -61,7 +72,7 @@ impl Inputs {
         add_bytes: fn(&mut Self, &str, Vec<u8>, Origin),
     ) {
         match file.text {
-            Some(text) => self.add_text(name, text.finish(), origin),
+            Some(text) => self.add_text(name, text.finish(), file.ahead.passed(), origin),
             None => add_bytes(self, name, file.bytes, origin),
         }
     }

@@ -1,5 +1,6 @@
 //! Files as people have them, turned into text and JSON documents.
 
+mod ahead;
 mod decode;
 pub(crate) mod document;
 mod error;
@@ -15,6 +16,8 @@ pub(crate) use intake::Intake;
 pub use intake::Use;
 pub use lock::FILE_NAME as LOCK_FILE;
 pub(crate) use sources::Saved;
+
+use std::ops::Range;
 
 use crate::catalog::accept::Day;
 use crate::text::printable;
@@ -79,6 +82,8 @@ fn starts_rules(line: &str) -> bool {
 pub(crate) struct File {
     pub name: String,
     pub text: String,
+    /// A value that was stepped over while the text arrived.
+    pub passed: Option<Range<usize>>,
     pub origin: Origin,
     /// Files that were chosen together have the same number.
     pub batch: usize,
@@ -168,10 +173,10 @@ impl Inputs {
 
     /// Takes a file. One that cannot be read becomes an error of the analysis, and costs no other file.
     pub fn add(&mut self, name: &str, bytes: Vec<u8>, origin: Origin) {
-        self.add_text(name, decode::decode(&bytes, self.room()), origin);
+        self.add_text(name, decode::decode(&bytes, self.room()), None, origin);
     }
 
-    fn add_text(&mut self, name: &str, text: Result<String, Problem>, origin: Origin) {
+    fn add_text(&mut self, name: &str, text: Result<String, Problem>, passed: Option<Range<usize>>, origin: Origin) {
         let text = match text {
             Ok(text) => text,
             Err(Problem::BinaryPlan) if origin == Origin::InFolder && is_saved_plan(name) => {
@@ -197,14 +202,15 @@ impl Inputs {
             }
             Role::Plan | Role::Source => {
                 let file = self.file(name, text, origin, Use::Plan(0));
-                self.plans.push(file);
+                self.plans.push(File { passed, ..file });
             }
         }
     }
 
     fn file(&mut self, name: &str, text: String, origin: Origin, presumed: Use) -> File {
         self.intake.uses.push(presumed);
-        File { name: printable(name).into_owned(), text, origin, batch: self.batch, number: self.intake.uses.len() - 1 }
+        let (name, number) = (printable(name).into_owned(), self.intake.uses.len() - 1);
+        File { name, text, passed: None, origin, batch: self.batch, number }
     }
 
     /// Records a file that the caller did not read, such as one larger than [`Self::room`].

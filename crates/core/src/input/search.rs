@@ -1,10 +1,12 @@
 //! Finds the plans, states and reports in a file, among log lines and under wrapper keys.
 
+use std::ops::Range;
+
 use memchr::memmem;
 
 use super::document::{Document, Outline, Sections};
-use super::{Position, Problem, Role};
-use crate::json::{Fault, skip_space};
+use super::{File, Position, Problem, Role};
+use crate::json::{Cursor, Fault, Read, skip_space};
 use crate::text::count;
 
 /// Each false start may scan to the end of the file, so their number is bounded.
@@ -24,6 +26,7 @@ const TEXT_PLAN_PHRASES: [&str; 3] =
 pub struct Found<'a, S> {
     pub documents: Vec<(Document<'a>, S)>,
     file: &'a str,
+    passed: Option<Range<usize>>,
     skipped_lines: usize,
     false_starts: usize,
     /// What the first JSON that was no plan turned out to be.
@@ -32,8 +35,8 @@ pub struct Found<'a, S> {
     lost_plan: Option<usize>,
 }
 
-pub fn find<'a, S: Sections<'a>>(file: &'a str) -> Result<Found<'a, S>, Problem> {
-    search(file).map_err(|problem| match problem {
+pub fn find<'a, S: Sections<'a>>(File { text: file, passed, .. }: &'a File) -> Result<Found<'a, S>, Problem> {
+    search(file, passed.clone()).map_err(|problem| match problem {
         Problem::CutOff(position) if starts_report(file) => Problem::CutOffReport(position),
         _ if Role::of_text(file) == Role::Rules => Problem::MisnamedRules,
         _ => problem,
@@ -46,9 +49,9 @@ fn starts_report(file: &str) -> bool {
     start.contains("\"format_version\"") && start.contains("\"verdict\"")
 }
 
-fn search<'a, S: Sections<'a>>(file: &'a str) -> Result<Found<'a, S>, Problem> {
-    let mut found =
-        Found { documents: Vec::new(), file, skipped_lines: 0, false_starts: 0, first_problem: None, lost_plan: None };
+fn search<'a, S: Sections<'a>>(file: &'a str, passed: Option<Range<usize>>) -> Result<Found<'a, S>, Problem> {
+    let (documents, first_problem, lost_plan) = Default::default();
+    let mut found = Found { documents, file, passed, skipped_lines: 0, false_starts: 0, first_problem, lost_plan };
     let mut at = skip_space(file.as_bytes(), 0);
     if at == file.len() {
         return Err(Problem::Empty);
@@ -72,11 +75,15 @@ impl<'a, S: Sections<'a>> Found<'a, S> {
         (self.skipped_lines > 0).then(|| format!("Skipped {} around the JSON.", count(self.skipped_lines, "log line")))
     }
 
+    fn outline_at(&self, start: usize) -> Read<(Outline<'a>, S)> {
+        Outline::read(Cursor::new(self.file, start).knowing(self.passed.clone()), mentions_plan_keys)
+    }
+
     /// Reads one JSON value or log line, and returns its end.
     fn read_from(&mut self, at: usize) -> Result<usize, Problem> {
         let (file, known) = (self.file, self.documents.len());
         let start = json_start(file, at).filter(|&start| known == 0 || !is_echo(&file[at..start]));
-        let end = match start.map(|start| Outline::read(file, start, mentions_plan_keys)) {
+        let end = match start.map(|start| self.outline_at(start)) {
             None => line_end(file, at),
             Some(Ok((outline, sections))) => {
                 let end = outline.span.end;
@@ -127,7 +134,7 @@ impl<'a, S: Sections<'a>> Found<'a, S> {
             Err(problem) => problem,
         };
         for member in outline.members.iter().filter(|m| m.text.starts_with(['{', '[']) && mentions_plan_keys(m.text)) {
-            let (inner, sections) = Outline::read(self.file, member.start, mentions_plan_keys)?;
+            let (inner, sections) = self.outline_at(member.start)?;
             wrappers.push(if member.key.len() > MAX_WRAPPER_LENGTH { "…" } else { &member.key }.to_owned());
             self.unwrap(inner, sections, wrappers)?;
             wrappers.pop();

@@ -62,6 +62,8 @@ pub fn extends(child_type: &str, parent_type: &str) -> bool {
 
 /// Whether `part` stands in `whole` on its own, between separators.
 pub fn has_segment(whole: &str, part: &str) -> bool {
+    /// Up to this length, trying each place costs less than setting a search up. Beyond it, that could be quadratic.
+    const SHORT: usize = 256;
     let is_edge = |c: Option<char>| c.is_none_or(|c| !c.is_alphanumeric() && c != '-');
     let stands_at =
         |at: usize| is_edge(whole[..at].chars().next_back()) && is_edge(whole[at + part.len()..].chars().next());
@@ -69,8 +71,7 @@ pub fn has_segment(whole: &str, part: &str) -> bool {
         |at: &usize| whole.as_bytes()[*at..].get(..part.len()).is_some_and(|own| same_bytes(own, part.as_bytes()));
     match part.bytes().next().filter(|_| part.len() <= whole.len()) {
         None => false,
-        // Setting a search up costs more than trying each place, unless the part is long.
-        Some(first) if part.len() <= 256 => memchr::memchr_iter(first, whole.as_bytes()).filter(is_at).any(stands_at),
+        Some(first) if part.len() <= SHORT => memchr::memchr_iter(first, whole.as_bytes()).filter(is_at).any(stands_at),
         Some(_) => memchr::memmem::find_iter(whole.as_bytes(), part).any(stands_at),
     }
 }

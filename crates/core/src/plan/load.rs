@@ -91,7 +91,7 @@ fn repeats(files: &[File]) -> HashMap<usize, (&File, &File)> {
 }
 
 fn read_file<'a>(file: &'a File, all: &mut Vec<Read<'a>>, loaded: &mut Loaded<'a>) -> Result<(), Problem> {
-    let found = search::find(&file.text)?;
+    let found = search::find(file)?;
     let mut skipped_lines = found.skipped();
     let several = found.documents.len() > 1;
     for (index, (document, sections)) in found.documents.into_iter().enumerate() {

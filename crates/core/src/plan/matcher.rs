@@ -50,7 +50,7 @@ fn affinity(a: &str, b: &str) -> usize {
 
 /// Twin stacks have one configuration, so the objects in the state tell a saved plan's own JSON from its twin's.
 fn late_deletes(saved: &Saved, resources: &[Resource]) -> Result<Late, String> {
-    let found = search::find(&saved.file.text).ok().and_then(|found| found.documents.into_iter().next());
+    let found = search::find(&saved.file).ok().and_then(|found| found.documents.into_iter().next());
     let stored = found.and_then(|(document, sections)| read::read(&document, sections).ok());
     let (_, stored) = stored.ok_or("its state cannot be read")?;
     let mut late = Vec::new();

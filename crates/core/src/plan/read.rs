@@ -60,21 +60,20 @@ pub fn read<'a>(
     let mut resources = match document.kind {
         Kind::RawState => {
             workspace.outputs.push(document.section("outputs", Cursor::value)?);
-            document.section("resources", raw_state::resources)?
+            let mut resources = document.section("resources", raw_state::resources)?;
+            sort(&mut resources);
+            resources
         }
         Kind::State => {
             let mut resources = Vec::new();
             add_state(document.section("values", State::values)?, &mut workspace, &mut resources, document)?;
+            sort(&mut resources);
             resources
         }
         Kind::Plan | Kind::Report => read_plan(document, sections, &mut workspace)?,
     };
     workspace.is_opentofu = is_opentofu(document, &workspace, &resources);
     workspace.data_sources.extend(resources.extract_if(.., |r| !r.managed && !r.action.changes()));
-    // Those of `resource_changes` were sorted to meet the state.
-    if document.kind != Kind::Plan || resources.iter().any(|resource| resource.action == Action::Unplanned) {
-        sort(&mut resources);
-    }
     workspace.find_blocks(&resources);
     Ok((workspace, resources))
 }
@@ -134,6 +133,10 @@ fn read_plan<'a>(
     if !has_state && had_objects && !lists_unchanged {
         gaps.push(Gap::Trimmed);
     }
+    // The planned ones were sorted to meet the state.
+    if resources.len() > planned {
+        sort(&mut resources);
+    }
     Ok(resources)
 }
 
@@ -145,19 +148,14 @@ fn sort(resources: &mut [Resource]) {
     resources.order_by(|a, b| order_of(a, &b.address, &b.deposed));
 }
 
-/// The last of the sorted resources with this name. A state has much the same order, so it is mostly near `guess`.
+/// The last of the sorted resources with this name. A state has much the same order, so it is mostly at `guess`.
 fn place_of(name: &Name, sorted: &[Resource], guess: usize) -> Option<usize> {
-    const NEAR: usize = 32;
     let order = |resource: &Resource| order_of(resource, &name.address, &name.deposed);
     let is_at = |at: usize| sorted.get(at).is_some_and(|resource| order(resource).is_eq());
     if is_at(guess) && !is_at(guess + 1) {
         return Some(guess);
     }
-    let last_in = |from: usize, to: usize| {
-        let after = from + sorted[from..to].partition_point(|resource| order(resource).is_le());
-        after.checked_sub(1).filter(|&at| is_at(at) && !is_at(after))
-    };
-    last_in(guess.saturating_sub(NEAR), sorted.len().min(guess + NEAR)).or_else(|| last_in(0, sorted.len()))
+    sorted.partition_point(|resource| order(resource).is_le()).checked_sub(1).filter(|&at| is_at(at))
 }
 
 /// Gives planned resources their dependencies, and adds those that only the state has.

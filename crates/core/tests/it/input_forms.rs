@@ -221,6 +221,30 @@ fn a_file_reads_the_same_in_chunks_of_any_size() {
             inputs.add_arrived("plan.json", file, Origin::Named, Inputs::add_any);
             assert_eq!(inputs.plan_text(0).unwrap(), whole.plan_text(0).unwrap());
             assert!(inputs.plan_text(0).unwrap().contains("rk😀"));
+            assert_eq!(outcome(&inputs), outcome(&whole));
         }
+    }
+}
+
+/// The report, or the errors.
+fn outcome(inputs: &Inputs) -> Result<String, Vec<String>> {
+    let analysis = orphanmap_core::Analysis::new(inputs);
+    analysis.map(|it| it.report().to_json()).map_err(|errors| errors.iter().map(ToString::to_string).collect())
+}
+
+#[test]
+fn a_fault_in_the_planned_values_gives_the_same_error_in_chunks() {
+    let text = text_of(HARMFUL);
+    let copy = text.find("\"planned_values\"").unwrap();
+    let inside = copy + text[copy..].find("\"resources\"").unwrap();
+    let deep = format!("\"a\":{}{},", "[".repeat(99), "]".repeat(99));
+    let faulty = ["]", "\"", "{", &deep].map(|fault| [&text[..inside], fault, &text[inside..]].concat());
+    for text in faulty.iter().map(String::as_str).chain([&text[..inside], &text[..text.len() - 9]]) {
+        let (mut whole, mut inputs) = (Inputs::default(), Inputs::default());
+        whole.add("plan.json", text.into(), Origin::Named);
+        let mut file = inputs.expect("plan.json", text.len());
+        text.as_bytes().chunks(100).for_each(|chunk| file.push(chunk));
+        inputs.add_arrived("plan.json", file, Origin::Named, Inputs::add_any);
+        assert_eq!(outcome(&inputs).unwrap_err(), outcome(&whole).unwrap_err());
     }
 }

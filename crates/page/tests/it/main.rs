@@ -7,3 +7,4 @@ mod embedded;
 mod inputs;
 mod links;
 mod sequences;
+mod welcome;
