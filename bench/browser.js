@@ -8,6 +8,7 @@ import { chromiumOptions } from "../scripts/lib/chromium.js";
 /** A new browser is busy with itself at first. */
 const SETTLING_MS = 2000;
 const PATIENCE_MS = 120_000;
+const FOLDS = 20;
 
 /** @type {<T>(measure: (page: Page) => Promise<T>) => Promise<T>} */
 export async function inBrowser(measure) {
@@ -93,16 +94,27 @@ export async function measureViewer(page, site, plan) {
   };
 }
 
-/** Selects, switches views and searches. @param {Page} page */
+/** Selects, unfolds, zooms, switches views and searches. @param {Page} page */
 async function explore(page) {
   await page.locator("svg [data-address]").first().click();
   await page.locator("h4", { hasText: "It holds" }).waitFor();
+  await unfold(page);
+  await page.locator("[aria-label='Zoom out']").click();
   for (const view of ["All changes", "Apply", "Diff", "Everything"]) {
     await page.locator(".views button", { hasText: view }).click();
     await page.locator(".views [aria-pressed=true]", { hasText: view }).waitFor();
   }
   await page.locator(".search").pressSequentially("route table zz", { delay: 120 });
   await page.locator(".workspace[aria-busy=false] .filtering").waitFor();
+}
+
+/** The first fold moves all that follow it. @param {Page} page */
+async function unfold(page) {
+  const folded = page.locator('.stage .node[data-key^="fold"]', { hasText: "▸" });
+  for (let opened = 0; opened < FOLDS && (await folded.count()) > 0; opened++) {
+    await folded.first().dispatchEvent("click");
+    await page.locator(".workspace[aria-busy=false]").waitFor();
+  }
 }
 
 /** @param {Page} page @param {string} site @param {string} plan @returns {Promise<string>} The report's path. */

@@ -5,7 +5,7 @@ import { basename, join } from "node:path";
 import { expect } from "@playwright/test";
 import { VIEWS, expectTidy, show } from "./geometry.js";
 import { run } from "./hosting.js";
-import { open, test, textFile } from "./viewer.js";
+import { families, open, test, textFile } from "./viewer.js";
 
 const plansIn = (folder) =>
   (existsSync(folder) ? readdirSync(folder) : [])
@@ -57,4 +57,27 @@ test("a scene that takes several rounds is whole when the page says that it has 
   await page.getByRole("button", { name: /^SVG/ }).click();
   const exported = readFileSync(await (await download).path(), "utf8");
   expect(exported.match(/class="node /g)).toHaveLength(whenLoaded[0]);
+});
+
+test("folds in a scene of several rounds leave what a new drawing has", async ({ page }) => {
+  const elements = (svg) =>
+    [...svg.querySelectorAll("g g g *")].map((element) => [
+      element.localName,
+      element.childElementCount || element.textContent,
+      Object.fromEntries([...element.attributes].map(({ name, value }) => [name, value])),
+    ]);
+  const nodes = page.locator(".stage .node");
+  const press = async (fold) => {
+    const before = await nodes.count();
+    await fold.dispatchEvent("click");
+    await expect(nodes).not.toHaveCount(before);
+    await expect(page.locator(".workspace")).toHaveAttribute("aria-busy", "false");
+  };
+  await open(page, families(300, 3));
+  const folded = page.locator('.stage .node[data-key^="fold"]', { hasText: "▸" });
+  while ((await nodes.count()) < 150) await press(folded.first());
+  const drawn = await page.locator(".stage svg").evaluate(elements);
+  await show(page, "Diff");
+  await show(page, "Damage");
+  expect(await page.locator(".stage svg").evaluate(elements)).toEqual(drawn);
 });

@@ -65,8 +65,34 @@ for (const [names, phrases] of MUST_SEE) {
   });
 }
 
-test("the welcome page shows a graph", async ({ page }) => {
-  await expect(page.locator(".welcome").getByRole("img")).toContainText("orphaned");
+test("the welcome page shows a graph that fits it, and asks its worker for nothing", async ({ page }) => {
+  await page.addInitScript(() => {
+    const post = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (message) {
+      window.hasAsked ||= !(message instanceof WebAssembly.Module);
+      post.call(this, message);
+    };
+  });
+  await page.reload();
+  const graph = page.locator(".welcome").getByRole("img");
+  const width = () => graph.evaluate((svg) => svg.viewBox.baseVal.width);
+  await expect(graph).toContainText("orphaned");
+  expect(await width()).toBeGreaterThan(520);
+  await page.setViewportSize({ width: 390, height: 800 });
+  await expect.poll(width).toBeLessThan(390);
+  await expect(graph).toContainText("orphaned");
+  expect(await page.evaluate("window.hasAsked")).toBe(false);
+});
+
+test("the details of another resource start at their top", async ({ page }) => {
+  await open(page, review("database-and-list"));
+  const rows = page.locator(".list button.row");
+  await rows.first().click();
+  await expect(rows.first()).toHaveAttribute("aria-current", "true");
+  expect(await details(page).evaluate((pane) => ((pane.scrollTop = 60), pane.scrollTop))).toBe(60);
+  await rows.last().click();
+  await expect(rows.last()).toHaveAttribute("aria-current", "true");
+  await expect.poll(() => details(page).evaluate((pane) => pane.scrollTop)).toBe(0);
 });
 
 test("a replaced database leads to the record that changes with it", async ({ page }) => {

@@ -129,7 +129,7 @@ impl Component for App {
             Message::AttributeChanged(name) => self.attribute_changed(&name),
             Message::Resized => self.resized(),
         }
-        self.rounds.follow(self.page.picture().map(|picture| &**picture), self.page.framing());
+        self.rounds.follow(self.page.picture().cloned().map(Shared), self.page.framing());
         let state = self.current_state();
         let is_changed = std::mem::replace(&mut self.state, state) != self.state;
         if !is_changed {

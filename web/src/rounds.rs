@@ -5,6 +5,7 @@ use wasm_bindgen_futures::{JsFuture, spawn_local};
 
 use crate::components::{Tools, batches_for};
 use crate::message::Message;
+use crate::state::Shared;
 
 /// With the first picture all of the page is new, so its frame, the details and the list each take a round.
 const DETAILS: usize = 1;
@@ -22,18 +23,18 @@ pub struct Drawn {
 pub struct Rounds {
     current: usize,
     last: usize,
-    /// While it stays, so does what is drawn, and the scene does not blink.
-    framing: Option<u32>,
+    /// With its framing.
+    picture: Option<(Shared<Picture>, u32)>,
     is_next_coming: bool,
 }
 
 impl Rounds {
-    pub fn follow(&mut self, picture: Option<&Picture>, framing: u32) {
-        let earlier = std::mem::replace(&mut self.framing, picture.map(|_| framing));
-        self.last = picture.map_or(0, |picture| LIST + batches_for(&picture.scene));
+    pub fn follow(&mut self, picture: Option<Shared<Picture>>, framing: u32) {
+        self.last = picture.as_ref().map_or(0, |picture| LIST + batches_for(&picture.scene));
+        let earlier = std::mem::replace(&mut self.picture, picture.map(|picture| (picture, framing)));
         let kept = match earlier {
             None => 0,
-            _ if earlier == self.framing => self.last,
+            _ if earlier == self.picture => self.last,
             _ => LIST + 1,
         };
         self.current = self.current.min(kept).min(self.last);

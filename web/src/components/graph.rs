@@ -34,8 +34,11 @@ pub fn Graph(GraphProps { tools, picture, framing, batches }: &GraphProps) -> Ht
     {
         let (stage, takes_wheel) = (stage.clone(), !tools.host.is_guest());
         use_effect_with(is_drawn, move |_| {
-            let listeners = stage.listen(takes_wheel);
-            || drop(listeners)
+            let listeners = stage.clone().listen(takes_wheel);
+            move || {
+                drop(listeners);
+                stage.forget();
+            }
         });
     }
     let drawing = use_memo(picture.clone(), |picture| Drawing::of(&picture.scene));
@@ -43,7 +46,7 @@ pub fn Graph(GraphProps { tools, picture, framing, batches }: &GraphProps) -> Ht
         let (stage, drawing, runtime) = (stage.clone(), drawing.clone(), tools.host.runtime.clone());
         use_effect_with((picture.clone(), *framing, *batches), move |(picture, framing, batches)| {
             if *batches > 0 {
-                stage.show(picture, *framing, |canvas| drawing.draw(&runtime, canvas, *batches));
+                stage.show(picture, *framing, |parent, canvas| drawing.draw_batch(&runtime, parent, canvas, *batches));
             }
         });
     }

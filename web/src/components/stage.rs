@@ -10,6 +10,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, KeyboardEvent, MouseEvent, MouseEventInit, PointerEvent, WheelEvent};
 use yew::NodeRef;
 
+use super::drawing::Canvas;
 use crate::camera::{Camera, Point};
 use crate::state::Shared;
 
@@ -26,6 +27,7 @@ pub struct Stage {
     camera: Cell<Camera>,
     framing: Cell<Option<u32>>,
     picture: RefCell<Option<Shared<Picture>>>,
+    shown: RefCell<Canvas>,
     pointers: RefCell<Vec<(i32, Point)>>,
     is_dragging: Cell<bool>,
 }
@@ -70,12 +72,16 @@ impl Stage {
     }
 
     /// The camera moves first: it measures the page, which would lay the new scene out within this task.
-    pub fn show(&self, picture: &Shared<Picture>, framing: u32, draw: impl FnOnce(&Element)) {
+    pub fn show(&self, picture: &Shared<Picture>, framing: u32, draw: impl FnOnce(&Element, &mut Canvas)) {
         let is_continued = self.framing.get() == Some(framing);
         if !is_continued || self.picture.borrow().as_ref() != Some(picture) {
             self.follow(picture, framing);
         }
-        self.canvas.cast::<Element>().as_ref().map(draw);
+        if !is_continued {
+            self.shown.take();
+        }
+        self.canvas.cast::<Element>().inspect(|canvas| draw(canvas, &mut self.shown.borrow_mut()));
+        // The first batch makes what is pinned.
         self.pin();
         if is_continued {
             self.reveal_focus();
@@ -106,6 +112,11 @@ impl Stage {
                 subject(scene).filter(|_| selection(picture).is_some() && selection(picture) != selection(&earlier));
             wave.or(selected).into_iter().for_each(|rect| camera.reveal(rect));
         });
+    }
+
+    /// Its elements are gone.
+    pub fn forget(&self) {
+        self.shown.take();
     }
 
     pub fn listen(self: Rc<Self>, takes_wheel: bool) -> Vec<EventListener> {

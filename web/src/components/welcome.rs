@@ -10,7 +10,7 @@ use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
 use super::Tools;
-use super::drawing::{Drawing, batches_for};
+use super::drawing::{Canvas, Drawing};
 use super::fix::Snippet;
 use super::header::picker;
 use super::prose::sentence;
@@ -95,7 +95,7 @@ fn Preview(PreviewProps { tools, is_narrow }: &PreviewProps) -> Html {
     let (svg, view_box) = (use_node_ref(), format!("0 0 {} {}", scene.width, scene.height));
     let runtime = tools.host.runtime.clone();
     use_effect_with((*is_narrow, svg.clone()), move |(_, svg)| {
-        svg.cast().iter().for_each(|svg| Drawing::still(&scene).draw(&runtime, svg, batches_for(&scene)))
+        svg.cast().iter().for_each(|svg| Drawing::still(&scene).draw_batch(&runtime, svg, &mut Canvas::default(), 1))
     });
     html!(<svg ref={svg} viewBox={view_box} role="img" aria-label={EXAMPLES[0].story} />)
 }

@@ -98,6 +98,24 @@ fn many_that_wait_for_many_cost_their_sum() {
     assert!(edges < 4000, "{edges} edges");
 }
 
+/// Only the state leads from `last` to `middle`, and from there to `first`.
+#[test]
+fn the_state_stands_in_again_for_a_block_that_only_the_state_led_to() {
+    let is_ordered = |between: Sketch| {
+        let update = |address| queue(address).updated("size", json!(2));
+        let report = judge(&[
+            update("acme_a.first"),
+            between.refers("next", "local.hidden"),
+            queue("acme_c.middle").refers("next", "acme_b.between.id").depends_on("acme_a.first"),
+            update("acme_d.last").refers("next", "local.hidden").depends_on("acme_c.middle"),
+        ]);
+        ordered_pairs(&report).contains(&("update acme_a.first".to_owned(), "update acme_d.last".to_owned()))
+    };
+    assert!(is_ordered(queue("acme_b.between").created()));
+    // A stored block has dependencies of its own to stand in for its local.
+    assert!(!is_ordered(queue("acme_b.between").updated("size", json!(2))));
+}
+
 #[test]
 fn a_what_if_has_steps_too() {
     let parent = resource("aws_vpc.main", json!({ "id": "vpc-0123456789abcdef0", "cidr_block": "10.0.0.0/16" }));
