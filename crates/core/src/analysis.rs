@@ -270,6 +270,12 @@ impl<'a> Analysis<'a> {
         (0..plans.resources.len()).filter(holds).collect()
     }
 
+    /// What the cloud calls the resource. The diffs hold that for every resource.
+    pub fn real_name(&self, id: Id) -> Option<crate::Redacted> {
+        let planned = self.planned.as_ref()?;
+        report::real_name(planned.facts(&self.catalog), &planned.redactor, id)
+    }
+
     /// The lines of source that are about the resource.
     pub fn excerpts(&self, id: Id) -> Vec<report::Excerpt> {
         self.planned.as_ref().map(|planned| report::excerpts(&planned.plans, &planned.redactor, id)).unwrap_or_default()

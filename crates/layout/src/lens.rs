@@ -2,7 +2,7 @@
 
 use orphanmap_core::report::Resource;
 use orphanmap_core::text::{cut_end, printable};
-use orphanmap_core::{Action, Id, Kind, Prose, address, prose};
+use orphanmap_core::{Action, Id, Kind, Prose, Redacted, address, prose};
 use serde::{Deserialize, Serialize};
 
 /// A resource that one view can show, all later ones can.
@@ -191,6 +191,9 @@ pub struct Lens {
     /// For each word of the search, the resources that hold it in a value which only the plan has.
     #[serde(default)]
     pub holders: Vec<Vec<Id>>,
+    /// The real names of some resources, in their order, while the report lacks its diffs.
+    #[serde(skip)]
+    pub names: Vec<(Id, Redacted)>,
 }
 
 /// What a click on a part of a scene or a panel asks for.

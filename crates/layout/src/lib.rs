@@ -18,6 +18,7 @@ mod ties;
 
 pub use folds::{Folds, Window};
 pub use lens::{Act, Change, Filter, Lens, View};
+pub use search::in_damage;
 pub use shown::ShownReport;
 pub use standing::Tone;
 

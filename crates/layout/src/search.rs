@@ -5,14 +5,31 @@ use orphanmap_core::report::{Finding, Report};
 use orphanmap_core::text::holds_word;
 use orphanmap_core::{Id, Redacted};
 
-use crate::Lens;
+use crate::{Lens, ShownReport};
 
 pub fn parties(report: &Report, finding: &Finding) -> [Id; 3] {
     [report.groups[finding.group].resource, finding.holder, finding.resource]
 }
 
-pub fn real_name(report: &Report, id: Id) -> Option<&Redacted> {
+fn real_name(report: &Report, id: Id) -> Option<&Redacted> {
     report.diffs.as_ref().and_then(|diffs| diffs.names[id].as_ref()).or(report.resources[id].name.as_ref())
+}
+
+impl ShownReport<'_> {
+    pub(crate) fn real_name(&self, id: Id) -> Option<&Redacted> {
+        let names = &self.lens.names;
+        real_name(self.report, id).or_else(|| Some(&names[names.binary_search_by_key(&id, |(id, _)| *id).ok()?].1))
+    }
+}
+
+/// The resources that the Damage view can draw, in order.
+pub fn in_damage(report: &Report) -> Vec<Id> {
+    let failures = report.apply.iter().flat_map(|apply| &apply.failures);
+    let harmed = report.findings.iter().flat_map(|finding| parties(report, finding));
+    let mut all = Vec::from_iter(harmed.chain(failures.flat_map(|failure| failure.left_deleted.iter().copied())));
+    all.sort_unstable();
+    all.dedup();
+    all
 }
 
 /// For each resource.

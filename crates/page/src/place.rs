@@ -62,7 +62,7 @@ impl Place {
             filter: self.filter.clone(),
             width,
             wave: self.wave,
-            holders: Vec::new(),
+            ..Lens::default()
         }
     }
 

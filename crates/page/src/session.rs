@@ -5,7 +5,7 @@ use orphanmap_core::text::{count, cut_end, printable};
 use orphanmap_core::{Analysis, Id, Prose, Report, prose};
 use orphanmap_layout::panels::summary::{Choices, Summary, choices, summary};
 use orphanmap_layout::panels::{details, list, sheet};
-use orphanmap_layout::{Act, Folds, Lens, ShownReport, View, export, scene};
+use orphanmap_layout::{Act, Folds, Lens, ShownReport, View, export, in_damage, scene};
 
 use crate::Place;
 use crate::protocol::{Command, Format, Picture, Sight};
@@ -121,11 +121,15 @@ impl<'a> Session<'a> {
     }
 
     pub fn picture(&mut self, Sight { place, width }: &Sight) -> Box<Picture> {
-        let (supposed, lens) = (self.suppose(place), self.lens(place, *width));
+        let (supposed, mut lens) = (self.suppose(place), self.lens(place, *width));
         // The damage of a large plan is drawn without waiting for the rest.
         let report = self.analysis.report();
         let is_plain = report.resources.len() > LINKED_AT_ONCE && lens.selection.is_none() && lens.holders.is_empty();
-        if !(is_plain && ShownReport::new(report, &lens).view == View::Damage) {
+        if is_plain && ShownReport::new(report, &lens).view == View::Damage {
+            // Or the nodes would be renamed once the diffs are there.
+            let unnamed = report.diffs.is_none().then(|| in_damage(report)).into_iter().flatten();
+            lens.names = unnamed.filter_map(|id| Some((id, self.analysis.real_name(id)?))).collect();
+        } else {
             self.analysis.add_links();
             self.analysis.add_diffs();
         }

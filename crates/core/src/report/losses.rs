@@ -24,7 +24,7 @@ fn spot_at<'v>(start: Spot<'v>, path: &Path) -> Spot<'v> {
 }
 
 /// What the cloud calls the object. `None` if that is secret.
-pub(super) fn real_name(facts: Facts, redactor: &Redactor, id: Id) -> Option<Redacted> {
+pub(crate) fn real_name(facts: Facts, redactor: &Redactor, id: Id) -> Option<Redacted> {
     let (resource, words) = (&facts.plans.resources[id], &facts.catalog.inference);
     let (before, after) = redactor.sides(resource);
     let object = if resource.exists() { before } else { after };

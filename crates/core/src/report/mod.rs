@@ -41,6 +41,7 @@ pub use excerpts::Excerpt;
 pub(crate) use excerpts::excerpts;
 pub use failures::{Ending, EndingLine};
 pub(crate) use inventory::{fragile, links, references};
+pub(crate) use losses::real_name;
 pub use model::*;
 pub use reading::{Lost, is_web_page};
 pub use review_model::*;

@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 
 use super::{Row, WINDOW};
 use crate::document::departed_lines;
-use crate::search::real_name;
 use crate::shown::Hold;
 use crate::{Folds, ShownReport, Tone, Window};
 
@@ -130,7 +129,7 @@ pub fn details(shown: &ShownReport, folds: &mut Folds) -> Option<Details> {
         location: resource.location.as_ref().map(ToString::to_string),
         status: shown.status(id).text(),
         tone: shown.tone(id),
-        real_name: real_name(report, id).cloned(),
+        real_name: shown.real_name(id).cloned(),
         warnings: warnings(report, id),
         departure: departure.map(|each| (each.words(), departed_lines(each))),
         remarks: edits.filter_map(|edit| edit.remark.clone()).collect(),

@@ -9,8 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::document::{Passage, Section, Subject, sections};
 use crate::{Act, Folds, ShownReport, Tone, View, Window};
 
-/// Some screens full. More would take a long task to lay out.
-const WINDOW: usize = 200;
+const WINDOW: usize = 360;
 /// The other subjects of a passage are folded.
 const FIRST_SUBJECTS: usize = 6;
 

@@ -6,7 +6,6 @@ use orphanmap_core::{Action, Id, Kind, Mechanism, Report, address};
 use super::outline::{Content, Item, Outline, Tally};
 use super::steps::Steps;
 use super::{Emphasis, INSET, Node, Rect, Style};
-use crate::search::real_name;
 use crate::{Act, ShownReport, Tone, View};
 
 /// Names that modules give by convention, and that tell nothing.
@@ -45,14 +44,15 @@ fn block_title(report: &Report, id: Id) -> (String, bool) {
     }
 }
 
-fn title(report: &Report, id: Id) -> String {
+fn title(shown: &ShownReport, id: Id) -> String {
     const DIGITS_IN_AN_ID: usize = 10;
+    let report = shown.report;
     let is_made_up = |name: &str| {
         name.contains([':', '|'])
             || name.split(|c: char| !c.is_ascii_hexdigit()).any(|run| run.len() >= DIGITS_IN_AN_ID)
     };
     let ((block, is_placeholder), name) = (block_title(report, id), report.resources[id].type_and_name().1);
-    match real_name(report, id).filter(|real| is_placeholder && !is_made_up(real)) {
+    match shown.real_name(id).filter(|real| is_placeholder && !is_made_up(real)) {
         Some(real) => real.to_string(),
         None => format!("{block}{}", name.find('[').map_or("", |at| &name[at..])),
     }
@@ -101,7 +101,7 @@ impl Cards<'_, '_> {
             about = vec![about.join(" › ").replace("module.", "")];
         }
         let mut lines = Vec::from_iter(about.into_iter().map(|line| (Style::Faint, line)));
-        lines.extend([(Style::Name, title(report, id)), (Style::Status, status)]);
+        lines.extend([(Style::Name, title(self.shown, id)), (Style::Status, status)]);
         Node {
             tone,
             emphasis: if shown.subject() == Some(id) { Emphasis::Selected } else { related(shown.is_related(id)) },
@@ -187,7 +187,7 @@ impl Cards<'_, '_> {
                 format!("{first} … {last}")
             }
             (Content::Instances, Some(id)) => address::block(address::split_module(&report.resources[id].address).1),
-            (_, id) => id.map(|id| title(report, id)).unwrap_or_default(),
+            (_, id) => id.map(|id| title(self.shown, id)).unwrap_or_default(),
         }
     }
 
