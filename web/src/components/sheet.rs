@@ -13,6 +13,8 @@ use crate::scrolling;
 use crate::state::Shared;
 
 const ROW_HEIGHT: usize = 22;
+/// So many rows are laid out together, once they come near the screen.
+const STRETCH: usize = 40;
 
 #[derive(Properties, PartialEq)]
 pub struct SheetProps {
@@ -33,14 +35,19 @@ pub fn SheetView(SheetProps { tools, picture, framing }: &SheetProps) -> Html {
         || drop(frame)
     });
     let Some(sheet) = &picture.sheet else { return html!() };
-    let rows = sheet.rows.iter().zip(sheet.window.range()).map(|(each, at)| row(tools, each, at));
+    let rows = Vec::from_iter(sheet.rows.iter().zip(sheet.window.range()));
+    let stretch = |rows: &[(&SheetRow, usize)]| {
+        // As a property, since the page's policy drops a style attribute.
+        let (number, height) = (rows[0].1 / STRETCH, format!("--height:{}px", rows.len() * ROW_HEIGHT));
+        html!(<div key={number} class="stretch" ~style={height}>{ for rows.iter().map(|(each, at)| row(tools, each, *at)) }</div>)
+    };
     html! {
         <div class="sheet" ref={pane} tabindex="0" role="group" aria-label="Diff">
             if !sheet.has_values {
                 { aside("This report was stored without diffs, so it only names what changes. Make it with `--diffs` for the values.") }
             }
             <Windowed tools={tools.clone()} window={sheet.window.clone()} row_height={ROW_HEIGHT}>
-                <div>{ for rows }</div>
+                <div>{ for rows.chunk_by(|a, b| a.1 / STRETCH == b.1 / STRETCH).map(stretch) }</div>
             </Windowed>
             if sheet.rows.is_empty() {
                 { aside(if picture.filtering.is_some() { "Nothing in this view matches." } else { "Nothing changes." }) }
