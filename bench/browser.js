@@ -9,6 +9,8 @@ import { chromiumOptions } from "../scripts/lib/chromium.js";
 const SETTLING_MS = 2000;
 const PATIENCE_MS = 120_000;
 const FOLDS = 20;
+/** Without it, the press, the release and the click would be one task. */
+const AS_A_PERSON = { delay: 60 };
 
 /** @type {<T>(measure: (page: Page) => Promise<T>) => Promise<T>} */
 export async function inBrowser(measure) {
@@ -96,12 +98,12 @@ export async function measureViewer(page, site, plan) {
 
 /** Selects, unfolds, zooms, switches views and searches. @param {Page} page */
 async function explore(page) {
-  await page.locator("svg [data-address]").first().click();
+  await page.locator("svg [data-address]").first().click(AS_A_PERSON);
   await page.locator("h4", { hasText: "It holds" }).waitFor();
   await unfold(page);
-  await page.locator("[aria-label='Zoom out']").click();
+  await page.locator("[aria-label='Zoom out']").click(AS_A_PERSON);
   for (const view of ["All changes", "Apply", "Diff", "Everything"]) {
-    await page.locator(".views button", { hasText: view }).click();
+    await page.locator(".views button", { hasText: view }).click(AS_A_PERSON);
     await page.locator(".views [aria-pressed=true]", { hasText: view }).waitFor();
   }
   await page.locator(".search").pressSequentially("route table zz", { delay: 120 });

@@ -7,7 +7,8 @@ use crate::components::{Tools, batches_for};
 use crate::message::Message;
 use crate::state::Shared;
 
-/// With the first picture all of the page is new, so its frame, the details and the list each take a round.
+/// With the first picture all of the page is new, so its frame, the details and the list each take a round. A later
+/// picture changes them in one. The scene's batches follow.
 const DETAILS: usize = 1;
 const LIST: usize = 2;
 
@@ -35,7 +36,7 @@ impl Rounds {
         let kept = match earlier {
             None => 0,
             _ if earlier == self.picture => self.last,
-            _ => LIST + 1,
+            _ => LIST,
         };
         self.current = self.current.min(kept).min(self.last);
     }
